@@ -1,0 +1,33 @@
+"""Array types, and the column operations that every stage needs."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Labels = NDArray[np.str_]
+
+ROUNDING = 1e-12
+"""Values that differ by less than this share of their size differ only by rounding error."""
+
+
+def varies(values: Floats) -> Mask:
+    """Tell which columns move by more than rounding error. Missing cells are passed over."""
+    high = np.fmax.reduce(values, axis=0, initial=-np.inf)
+    low = np.fmin.reduce(values, axis=0, initial=np.inf)
+    return high - low > ROUNDING * np.maximum(np.abs(high), np.abs(low))
+
+
+def present(values: Floats) -> tuple[Mask, Mask]:
+    """Mark the rows that have some value, and the rows that have every value."""
+    missing = np.isnan(values).sum(axis=1)
+    return missing < values.shape[1], missing == 0
+
+
+def standardise(values: Floats) -> Floats:
+    """Give each complete column mean 0 and sample deviation 1. A constant one becomes 0."""
+    centred = values - values.mean(axis=0)
+    return np.divide(
+        centred, centred.std(axis=0, ddof=1), out=np.zeros_like(centred), where=varies(values)
+    )

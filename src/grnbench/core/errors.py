@@ -1,0 +1,35 @@
+"""How grnbench tells users about their input."""
+
+import difflib
+import warnings
+from collections.abc import Iterable, Sequence
+
+
+class InputError(ValueError):
+    """A mistake in the user's input. The message is one line that names the cause."""
+
+
+class NotApplicable(InputError):
+    """A method cannot run on this experiment: a study lists it as skipped, with this reason."""
+
+
+class Notice(UserWarning):
+    """Something about the input that the user should know, though the result stands."""
+
+
+def notify(message: str) -> None:
+    """Issue a `Notice`."""
+    warnings.warn(message, Notice, stacklevel=2)
+
+
+def unknown(kind: str, name: object, choices: Iterable[str]) -> InputError:
+    """Make the error for a name that is none of `choices`, pointing to the nearest one."""
+    nearest = difflib.get_close_matches(str(name).lower(), list(choices), n=1, cutoff=0)
+    hint = f"the nearest valid choice is {nearest[0]!r}" if nearest else "there are none"
+    return InputError(f"unknown {kind} {name!r}; {hint}")
+
+
+def listing(names: Sequence[str], most: int = 10) -> str:
+    """Join names for a message, counting those past `most`."""
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest

@@ -1,0 +1,149 @@
+"""Expression data, and how its samples follow one another in time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from grnbench.core.arrays import Floats, Ints, Labels, Mask, present
+from grnbench.core.columns import Columns
+from grnbench.core.errors import NotApplicable
+from grnbench.core.seeds import stream
+
+STEP_TOLERANCE = 0.05
+"""Steps within this share of the usual one count as even, as times are often written rounded."""
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """Everything that a method may see."""
+
+    genes: tuple[str, ...]
+    values: Floats
+    """Samples × genes; NaN is a missing cell."""
+    series: Labels | None = None
+    """Each sample's series; one series if absent. A series of one sample is a steady state."""
+    time: Floats | None = None
+    """Each sample's time; row order if absent. A sample whose time is NaN is a steady state."""
+    perturbed: Labels | None = None
+    """The gene knocked out or down in each sample; empty for wild type."""
+    pseudotime: Floats | None = None
+    """Samples × branches, NaN off a branch. Each branch is a series, one step a cell."""
+    regulators: tuple[str, ...] | None = None
+    """The only genes that may regulate; all if absent."""
+    seed: int = 0
+
+    def rng(self, *names: object) -> np.random.Generator:
+        """Start the random stream that belongs to this experiment and `names`."""
+        return stream(self.seed, *names)
+
+    @property
+    def candidates(self) -> Mask:
+        """Mark the genes that may regulate."""
+        return np.isin(self.genes, self.genes if self.regulators is None else self.regulators)
+
+    def take_genes(self, positions: Ints) -> "Experiment":
+        """Keep some genes, in the given order."""
+        genes = tuple(self.genes[position] for position in positions)
+        return replace(self, genes=genes, values=self.values.take(positions, axis=1))
+
+    def take_samples(self, rows: Ints | Mask) -> "Experiment":
+        """Keep some samples, in the given order."""
+        per_sample = ("values", "series", "time", "perturbed", "pseudotime")
+        held = {name: getattr(self, name) for name in per_sample}
+        return replace(self, **{k: v[rows] for k, v in held.items() if v is not None})
+
+    def complete(self) -> "Experiment":
+        """Keep the samples that have every value. A dropped time point ends its series."""
+        _, whole = present(self.values)
+        blanked = replace(self, values=np.where(whole[:, None], self.values, np.nan))
+        if self.pseudotime is not None or whole.all():
+            return self.take_samples(whole)
+        series = np.array([f"from sample {row + 1}" for row in range(len(whole))])
+        for rows in blanked.runs:
+            series[rows] = series[rows[0]]
+        return replace(self, series=series).take_samples(whole)
+
+    @cached_property
+    def runs(self) -> list[Ints]:
+        """The rows of each unbroken stretch of two or more time points, in time order.
+
+        A stretch ends with its series, at a time point with no values, and where the perturbed
+        gene changes.
+        """
+        absent = ~present(self.values)[0]
+        stretches = []
+        for rows in self._courses():
+            breaks = absent[rows[1:]] | absent[rows[:-1]]
+            if self.perturbed is not None:
+                breaks |= self.perturbed[rows[1:]] != self.perturbed[rows[:-1]]
+            stretches += np.split(rows, np.flatnonzero(breaks) + 1)
+        return [rows for rows in stretches if len(rows) > 1]
+
+    def _courses(self) -> list[Ints]:
+        if self.pseudotime is not None:
+            return [_in_order(np.arange(len(branch)), branch) for branch in self.pseudotime.T]
+        labels = np.zeros(len(self.values)) if self.series is None else self.series
+        order = np.argsort(labels, kind="stable")
+        groups = np.split(order, np.flatnonzero(labels[order][1:] != labels[order][:-1]) + 1)
+        if self.time is None:
+            return groups
+        timed = [_in_order(rows, self.time) for rows in groups]
+        if self.perturbed is None:
+            return timed
+        return [rows[np.argsort(self.perturbed[rows], kind="stable")] for rows in timed]
+
+    def transitions(self) -> tuple[Ints, Ints, Floats]:
+        """Give the row before, the row after and the time between, for every step, even or not."""
+        if not self.runs:
+            raise NotApplicable("a time series is needed, and these samples are steady states")
+        before = np.concatenate([rows[:-1] for rows in self.runs])
+        after = np.concatenate([rows[1:] for rows in self.runs])
+        if self.time is None or self.pseudotime is not None:
+            return before, after, np.ones(len(before))
+        steps = self.time[after] - self.time[before]
+        if not steps.all():
+            row = before[np.argmin(steps)]
+            raise NotApplicable(
+                f"time {self.time[row]:g} occurs twice{self._place(row)}; "
+                "give each replicate its own name in a `series` column"
+            )
+        return before, after, steps
+
+    def windows(self, span: int) -> Ints:
+        """Give every row that has `span` evenly spaced ones before it; column l is l steps back."""
+        self._require_even_steps()
+        back = np.arange(span + 1)
+        return np.concatenate(
+            [rows[np.arange(span, len(rows))[:, None] - back] for rows in self.runs]
+        )
+
+    def columns(self, lags: Sequence[int] = (0,)) -> Columns:
+        """Lay out every gene at each lag, over the samples that have them all."""
+        lags = sorted(set(lags))
+        names = tuple((gene, lag) for lag in lags for gene in self.genes)
+        if lags == [0]:
+            return Columns(self.values, names, self.seed)
+        rows = self.windows(lags[-1])
+        return Columns(np.hstack([self.values[rows[:, lag]] for lag in lags]), names, self.seed)
+
+    def _require_even_steps(self) -> None:
+        before, after, steps = self.transitions()
+        usual = np.sort(steps)[(len(steps) - 1) // 2]
+        odd = np.flatnonzero(np.abs(steps - usual) > STEP_TOLERANCE * usual)
+        if len(odd) and self.time is not None:
+            start, end = before[odd[0]], after[odd[0]]
+            raise NotApplicable(
+                f"a lag needs even time steps, but time goes from {self.time[start]:g} to "
+                f"{self.time[end]:g}{self._place(start)}, a step of {steps[odd[0]]:g} where the "
+                f"usual one is {usual:g}; mark a missed time point by a row with no values"
+            )
+
+    def _place(self, row: int) -> str:
+        return "" if self.series is None else f" in series {self.series[row]}"
+
+
+def _in_order(rows: Ints, clock: Floats) -> Ints:
+    timed = rows[~np.isnan(clock[rows])]
+    return timed[np.argsort(clock[timed], kind="stable")]

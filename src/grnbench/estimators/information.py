@@ -1,0 +1,143 @@
+"""The one batched primitive: I(source; target | condition) for many sources at once.
+
+Missing cells and constant columns are dealt with here, once for all estimators.
+"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grnbench.core.arrays import Floats, Ints, Mask, present, varies
+from grnbench.core.columns import Columns
+from grnbench.core.errors import NotApplicable
+from grnbench.core.parallel import spread
+
+if TYPE_CHECKING:
+    from grnbench.estimators.definition import Estimator
+
+Positions = int | Sequence[int] | Ints
+
+
+class Information:
+    """Answers questions about some columns, which are named by position.
+
+    Each answer uses the samples in which all of its own columns have values. It is 0 where too few
+    do, where the source or the target is constant, and where the source is part of the question.
+    """
+
+    def __init__(self, estimator: "Estimator", columns: Columns) -> None:
+        self.estimator = estimator
+        self.columns = columns
+        self._estimate = estimator.bound(estimator.estimate)
+        self._least: int = estimator.bound(estimator.least_samples)()
+        sampled, _ = present(columns.values)
+        if sampled.sum() < self._least:
+            raise NotApplicable(
+                f"{estimator.name} needs at least {self._least} samples, and has {sampled.sum()}"
+            )
+        self._present = ~np.isnan(columns.values)
+        self._varies = varies(columns.values)
+        self._whole = self._present[sampled].all(axis=0) & self._varies
+        self._slot = np.cumsum(self._whole) - 1
+        if self._whole.any():
+            prepare = estimator.bound(estimator.prepare)
+            self._prepared = prepare(columns.take(sampled, np.flatnonzero(self._whole)))
+
+    def __call__(self, sources: Positions, target: Positions, condition: Positions = ()) -> Floats:
+        """Estimate I(source; target | condition) for each of the sources."""
+        sources = _positions(sources)
+        given = self._moving(condition)
+        asked = self._moving(target, apart_from=given)
+        answers = np.zeros(len(sources))
+        if not asked:
+            return answers
+        open_ = self._varies[sources]
+        for column in asked + given:
+            open_ &= sources != column
+        direct = open_ & self._whole[sources] & self._whole[asked + given].all()
+        if direct.any():
+            blocks = self._block(sources[direct]), self._block(asked), self._block(given)
+            answers[direct] = self._estimate(*blocks)
+        gapped = np.flatnonzero(open_ & ~direct)
+        if len(gapped):
+            answers[gapped] = self._despite_gaps(sources[gapped], asked, given)
+        return answers
+
+    def per_target(
+        self,
+        sources: Positions,
+        targets: Sequence[Positions] | Ints,
+        conditions: Sequence[Positions] | Ints | None = None,
+    ) -> Floats:
+        """Fill a sources × targets matrix, each target under its own condition, on all threads."""
+        answers = np.empty((len(_positions(sources)), len(targets)))
+
+        def fill(index: int) -> None:
+            condition = () if conditions is None else conditions[index]
+            answers[:, index] = self(sources, targets[index], condition)
+
+        spread(fill, range(len(targets)))
+        return answers
+
+    def matrix(self) -> Floats:
+        """Estimate the mutual information of every two columns, each pair once."""
+        count = len(self._whole)
+        answers = np.zeros((count, count))
+        known = np.zeros(count, dtype=np.bool_)
+        if self.estimator.all_pairs and self._whole.any():
+            known = self._whole
+            all_pairs = self.estimator.bound(self.estimator.all_pairs)
+            answers[np.ix_(known, known)] = all_pairs(self._prepared)
+
+        def fill(target: int) -> None:
+            sources = np.flatnonzero(~(known[:target] & known[target]))
+            answers[sources, target] = answers[target, sources] = self(sources, target)
+
+        if not known.all():
+            spread(fill, range(count - 1, 0, -1))
+        np.fill_diagonal(answers, 0)
+        return answers
+
+    def entropies(self) -> Floats:
+        """Estimate the entropy of each column, which only a discrete estimator can."""
+        if self.estimator.entropy is None:
+            raise NotApplicable(f"{self.estimator.name} is not discrete, so it gives no entropy")
+        answers = np.zeros(len(self._whole))
+        if self._whole.any():
+            answers[self._whole] = self.estimator.bound(self.estimator.entropy)(self._prepared)
+        for column in np.flatnonzero(self._varies & ~self._whole):
+            if part := self._within(self._present[:, column], np.array([column])):
+                answers[column] = part.entropies()[0]
+        return answers
+
+    def _moving(self, columns: Positions, apart_from: Sequence[int] = ()) -> list[int]:
+        distinct = dict.fromkeys(_positions(columns).tolist())
+        return [column for column in distinct if self._varies[column] and column not in apart_from]
+
+    def _block(self, columns: Positions) -> NDArray[Any]:
+        return self._prepared.take(self._slot[_positions(columns)], axis=-1)
+
+    def _within(self, rows: Mask, columns: Ints) -> "Information | None":
+        if rows.sum() < self._least:
+            return None
+        return Information(self.estimator, self.columns.take(rows, columns))
+
+    def _despite_gaps(self, sources: Ints, asked: list[int], given: list[int]) -> Floats:
+        """Answer from complete rows, taking together the sources that lack the same ones."""
+        usable = self._present[:, sources] & self._present[:, asked + given].all(axis=1)[:, None]
+        groups: dict[bytes, list[int]] = {}
+        for index, rows in enumerate(usable.T):
+            groups.setdefault(rows.tobytes(), []).append(index)
+        answers = np.zeros(len(sources))
+        for members in groups.values():
+            columns = np.array([*sources[members], *asked, *given])
+            if part := self._within(usable[:, members[0]], columns):
+                cuts = [len(members), len(members) + len(asked)]
+                answers[members] = part(*np.split(np.arange(len(columns)), cuts))
+        return answers
+
+
+def _positions(columns: Positions) -> Ints:
+    return np.array(columns, dtype=np.intp, ndmin=1, copy=None)

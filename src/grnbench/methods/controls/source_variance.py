@@ -1,0 +1,14 @@
+"""The control that looks only at the regulator."""
+
+import numpy as np
+
+from grnbench.core.arrays import Floats
+from grnbench.core.experiment import Experiment
+from grnbench.methods.definition import method
+
+
+@method(missing=True, cost="NM + N²")
+def source_variance(experiment: Experiment) -> Floats:
+    """How much the regulator varies: its standard deviation, whatever the other gene."""
+    deviations = np.nanstd(experiment.values, axis=0)
+    return np.broadcast_to(deviations[:, None], (len(deviations),) * 2)

@@ -1,0 +1,95 @@
+"""What a method is, and the decorator that makes one."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any, Literal, get_args, overload
+
+from grnbench.core.errors import unknown
+from grnbench.core.specs import Parameter, parameters_of, settings_in
+
+Needs = Literal["samples", "time-series", "perturbations"]
+
+INPUTS = ("experiment", "estimator", "mi", "members")
+
+
+@dataclass(frozen=True)
+class Method:
+    """A function that scores every ordered pair of genes, and what it declares about itself.
+
+    The function asks for its inputs by naming them as arguments:
+
+    - `experiment`: the `Experiment`, without its constant genes;
+    - `estimator`: the chosen `Estimator`;
+    - `mi`: the matrix of method `mi` under that estimator, which a study computes only once;
+    - `members`: the matrices of the methods that `members` below lists.
+
+    Its arguments with defaults are its parameters. It returns a genes × genes array, or `Scores`.
+    """
+
+    function: Callable[..., Any]
+    directed: bool = True
+    needs: Needs = "samples"
+    default_estimator: str = "ksg1"
+    takes: Callable[..., bool] | None = None
+    """From an estimator and the parameters that it names, whether the two go together."""
+    members: Callable[..., list[str]] | None = None
+    """From the parameters that it names, the methods whose scores this one starts from."""
+    missing: bool = False
+    """Whether the function copes with missing cells. If not, it is given complete samples only."""
+    seeded: bool = False
+    """Whether it draws random numbers or breaks ties by the (seeded) order of the genes."""
+    cost: str = ""
+    """How time grows with N genes, M samples and the cost E of one estimate."""
+    citation: str = ""
+    name: str = ""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "__module__", self.function.__module__)
+        if self.needs not in get_args(Needs):
+            raise unknown("need", self.needs, get_args(Needs))
+        for name in self.inputs:
+            if name not in INPUTS:
+                raise unknown(f"input of {self.function.__name__}", name, INPUTS)
+
+    @property
+    def description(self) -> str:
+        """The docstring of the decorated function."""
+        return inspect.getdoc(self.function) or ""
+
+    @cached_property
+    def inputs(self) -> list[str]:
+        """The inputs that the function asks for."""
+        arguments = inspect.signature(self.function).parameters.values()
+        return [argument.name for argument in arguments if argument.default is argument.empty]
+
+    @property
+    def uses_estimator(self) -> bool:
+        """Whether a study fans this method out over its estimators."""
+        return "estimator" in self.inputs or "mi" in self.inputs
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        """What users can set."""
+        return parameters_of(self.function)
+
+    def configured(self, name: str, spec: str) -> "Method":
+        """Apply the settings of `name:key=value`."""
+        return replace(self, name=name, settings=settings_in(spec, self.parameters))
+
+    def bound(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """Give one of this method's functions the parameters that it names."""
+        named = inspect.signature(function).parameters
+        values = {name: p.default for name, p in self.parameters.items()} | dict(self.settings)
+        return partial(function, **{k: v for k, v in values.items() if k in named})
+
+
+@overload
+def method(function: Callable[..., Any], /) -> Method: ...
+@overload
+def method(**traits: Any) -> Callable[[Callable[..., Any]], Method]: ...
+def method(function: Callable[..., Any] | None = None, /, **traits: Any) -> Any:
+    """Make a function the method of its file. `traits` are the fields of `Method`."""
+    return Method(function, **traits) if function else partial(Method, **traits)

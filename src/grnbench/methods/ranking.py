@@ -1,0 +1,23 @@
+"""Turn a method's selection of edges into a ranking of all pairs."""
+
+import numpy as np
+
+from grnbench.core.arrays import Floats, Mask
+from grnbench.core.scores import Scores
+from grnbench.core.ties import mean_ranks
+
+
+def pair_ranks(scores: Floats) -> Floats:
+    """Rank the pairs off the diagonal on a scale from 0 to 1, ends left out. Ties share a rank."""
+    pairs = ~np.eye(len(scores), dtype=np.bool_)
+    ranks = np.zeros(scores.shape)
+    ranks[pairs] = mean_ranks(scores[pairs]) / (pairs.sum() + 1)
+    return ranks
+
+
+def tier(kept: Mask, base: Floats, native: bool = False) -> Scores:
+    """Rank the kept edges above all others, and each tier by `base`.
+
+    With `native`, give what the authors' tools give: `base` for a kept edge and 0 for the rest.
+    """
+    return Scores(np.where(kept, base, 0.0) if native else kept + pair_ranks(base), kept=kept)

@@ -1,0 +1,1 @@
+"""Mutual information, and the methods that start from its matrix."""

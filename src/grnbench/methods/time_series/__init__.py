@@ -1,0 +1,1 @@
+"""Methods that use the order of samples in time."""

@@ -1,0 +1,23 @@
+"""Transfer entropy."""
+
+import numpy as np
+
+from grnbench.core.arrays import Floats
+from grnbench.core.experiment import Experiment
+from grnbench.core.specs import Count, Whole
+from grnbench.estimators.definition import Estimator
+from grnbench.methods.definition import method
+
+
+@method(needs="time-series", cost="N²E", citation="Schreiber 2000")
+def te(
+    experiment: Experiment, estimator: Estimator, *, history: Count = 1, lag: Whole = 1
+) -> Floats:
+    """What a regulator's past tells about a target's next value, beyond the target's own past.
+
+    The regulator is read `lag` steps before that value, and the target's past is its last
+    `history` values. `lag=0` is the same-time source that Budden & Crampin print.
+    """
+    columns = experiment.columns([*range(history + 1), lag])
+    pasts = np.column_stack([columns.at(back) for back in range(1, history + 1)])
+    return estimator.on(columns).per_target(columns.at(lag), columns.at(0), pasts)
