@@ -1,0 +1,5 @@
+"""`python -m grnbench` is the `grnbench` command."""
+
+from grnbench.cli import main
+
+main(prog_name="grnbench")

@@ -1,0 +1,1 @@
+"""Read and write expression tables, networks, ranked edges and result tables."""
