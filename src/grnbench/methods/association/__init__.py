@@ -1,0 +1,1 @@
+"""Measures of how two genes go together, which need no estimator."""

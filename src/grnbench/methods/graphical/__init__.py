@@ -1,0 +1,1 @@
+"""Gaussian graphical models: correlations with other genes held fixed."""

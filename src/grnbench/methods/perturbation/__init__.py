@@ -1,0 +1,1 @@
+"""Methods that know which gene each sample perturbs."""

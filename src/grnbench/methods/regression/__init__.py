@@ -1,0 +1,1 @@
+"""Methods that fit a model of each target on its candidate regulators."""

@@ -1,0 +1,74 @@
+"""Granger causality."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from grnbench.core.arrays import ROUNDING, Floats, present
+from grnbench.core.errors import NotApplicable
+from grnbench.core.experiment import Experiment
+from grnbench.core.scores import Scores
+from grnbench.core.specs import Count, Whole
+from grnbench.estimators.continuous.gaussian import MOST_EXPLAINED
+from grnbench.methods.correlation import LEAST_SHARED, column_products, shared_rows, unit_columns
+from grnbench.methods.definition import method
+
+SAFE_REMAINDER = 1e-5
+"""A smaller share of a source's variance is too inexact when found by subtraction from 1."""
+
+
+@method(needs="time-series", missing=True, cost="N²M", citation="Granger 1969")
+def granger(experiment: Experiment, *, history: Count = 1, lag: Whole = 1) -> Scores:
+    """How much a regulator's past improves a linear forecast of a target from its own past.
+
+    The score is ln(RSS without the regulator / RSS with it), which is twice `te` with the
+    `gaussian` estimator. The regulator is read `lag` steps before the forecast value, and the
+    target's past is its last `history` values. The sign is that of the regulator's coefficient.
+
+    Our choices: one regulator at a time, at one lag, with an intercept.
+    """
+    columns = experiment.columns([*range(history + 1), lag])
+    values = columns.values[present(columns.values)[0]]
+    if len(values) < LEAST_SHARED:
+        raise NotApplicable(f"granger needs at least {LEAST_SHARED} steps, and has {len(values)}")
+    targets, *pasts = (values[:, columns.at(back)] for back in range(history + 1))
+    partial = _partial_correlations(values[:, columns.at(lag)], targets, pasts)
+    gain = -np.log1p(-np.minimum(partial**2, MOST_EXPLAINED))
+    return Scores(gain, signs=np.sign(partial).astype(np.int8))
+
+
+def _partial_correlations(sources: Floats, targets: Floats, pasts: list[Floats]) -> Floats:
+    """Correlate each source with each target, given that target's past."""
+    units = unit_columns(sources)
+    known = _orthonormal(pasts)
+    left = 1 - sum((units.T @ past) ** 2 for past in known)
+    partial = units.T @ _news(targets, known) / np.sqrt(np.maximum(left, SAFE_REMAINDER))
+
+    gapped = np.isnan([targets, *pasts]).any(axis=(0, 1))
+    delicate = (left < SAFE_REMAINDER) | gapped | np.isnan(sources).any(axis=0)[:, None]
+    np.fill_diagonal(delicate, False)
+    for target in np.flatnonzero(delicate.any(axis=0)):
+        own = [block[:, target] for block in (targets, *pasts)]
+        some, future, *past = shared_rows(sources[:, delicate[:, target]], *own)
+        given = _orthonormal(past)
+        partial[delicate[:, target], target] = column_products(
+            _news(some, given), _news(future, given)
+        )
+    return partial
+
+
+def _orthonormal(blocks: Iterable[Floats]) -> list[Floats]:
+    basis: list[Floats] = []
+    for block in blocks:
+        basis.append(_news(block, basis))
+    return basis
+
+
+def _news(block: Floats, basis: list[Floats]) -> Floats:
+    """Scale to length 1 what the basis leaves of each column, unless that is rounding error."""
+    rest = unit_columns(block)
+    # Twice, as one pass leaves a nearly explained column far from orthogonal.
+    for direction in basis * 2:
+        rest -= direction * column_products(direction, rest)
+    left = column_products(rest, rest)
+    return rest / np.sqrt(np.where(left > ROUNDING**1.5, left, np.inf))
