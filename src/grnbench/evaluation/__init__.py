@@ -1,0 +1,1 @@
+"""Scores against the truth, and whether the differences between methods are real."""
