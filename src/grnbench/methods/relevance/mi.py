@@ -3,10 +3,19 @@
 from grnbench.core.arrays import Floats
 from grnbench.core.experiment import Experiment
 from grnbench.estimators.definition import Estimator
+from grnbench.estimators.normalisation import Normalisation, can_normalise, normalised_matrix
 from grnbench.methods.definition import method
 
 
-@method(directed=False, cost="N²E", citation="Butte & Kohane 2000")
-def mi(experiment: Experiment, estimator: Estimator) -> Floats:
-    """The mutual information of each pair."""
-    return estimator.on(experiment.columns()).matrix()
+@method(directed=False, takes=can_normalise, cost="N²E", citation="Butte & Kohane 2000")
+def mi(
+    experiment: Experiment, estimator: Estimator, *, normalise: Normalisation = "none"
+) -> Floats:
+    """The mutual information of each pair.
+
+    It is in nats, unless `normalise` puts it on a scale from 0 to 1: `linfoot` gives
+    √(1 − exp(−2I)), and `michaels` divides by the larger entropy, which needs a binned estimator.
+
+    Our choices: there is no threshold, and negative estimates are kept.
+    """
+    return normalised_matrix(estimator.on(experiment.columns()), normalise)

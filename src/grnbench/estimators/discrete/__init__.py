@@ -1,0 +1,1 @@
+"""Estimators that count samples in cells."""

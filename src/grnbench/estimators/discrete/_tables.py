@@ -1,0 +1,109 @@
+"""What the binned estimators share: count the cells, then add up four entropies."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from grnbench.core.arrays import Floats, Ints
+from grnbench.core.columns import Columns
+from grnbench.estimators.binning import Bins, Cut, cut_into_bins, default_bins
+
+BATCH = 1 << 17
+"""Samples × sources counted at a time."""
+
+SPARSE = 4
+"""Cells per sample past which sorting the samples is cheaper than laying out every cell."""
+
+
+class Tables:
+    """For each source, the counts of its joint table with some other columns."""
+
+    def __init__(self, sources: Ints, others: Ints, n: int) -> None:
+        self.samples = len(sources)
+        self.log_cells = (1 + others.shape[1]) * np.log(n)
+        """The logarithm of the number of cells, the empty ones included."""
+        self.counts = _counts(sources, _labels(others, n), n)
+        """Sources × cells. Empty cells may be left out."""
+
+    def occupied(self) -> Ints:
+        """Count the cells that hold a sample."""
+        return np.count_nonzero(self.counts, axis=1)
+
+    def entropy(self) -> Floats:
+        """Give the entropy of the observed frequencies."""
+        shares = np.arange(self.counts.max() + 1) / self.samples
+        return _surprise(shares).take(self.counts).sum(axis=1)
+
+    def smoothed_entropy(self, weight: Floats) -> Floats:
+        """Give the entropy after each table is mixed with the uniform one, which has `weight`."""
+        uniform = np.exp(-self.log_cells)
+        shares = self.counts * ((1 - weight) / self.samples)[:, None] + weight[:, None] * uniform
+        left_out = 1 - self.counts.shape[1] * uniform
+        return _surprise(shares).sum(axis=1) + left_out * (
+            _surprise(weight) + weight * self.log_cells
+        )
+
+
+Entropy = Callable[[Tables, Tables], Floats]
+"""From a margin, and the whole joint table that it belongs to, to the margin's entropy."""
+
+
+def information(
+    entropy: Entropy, sources: Ints, target: Ints, condition: Ints, n: int | None
+) -> Floats:
+    """Give H(XZ) + H(YZ) − H(XYZ) − H(Z) for each source X."""
+    n = n or default_bins(len(sources))
+    both = np.hstack([target, condition])
+    fixed = [
+        (sign, Tables(block[:, :1], block[:, 1:], n))
+        for sign, block in ((1, both), (-1, condition))
+        if block.size
+    ]
+    step = max(1, BATCH // len(sources))
+    answers = []
+    for start in range(0, sources.shape[1], step):
+        batch = sources[:, start : start + step]
+        whole = Tables(batch, both, n)
+        terms = [(1, Tables(batch, condition, n)), (-1, whole), *fixed]
+        answers.append(sum(sign * entropy(margin, whole) for sign, margin in terms))
+    return np.concatenate(answers)
+
+
+def binned(entropy: Entropy) -> dict[str, Any]:
+    """Give the traits of the binned estimator that is built on one entropy."""
+
+    def of_each(codes: Ints, *, n: Bins | None = None) -> Floats:
+        tables = Tables(codes, codes[:, :0], n or default_bins(len(codes)))
+        return entropy(tables, tables)
+
+    return {"prepare": _codes, "entropy": of_each}
+
+
+def _codes(columns: Columns, *, n: Bins | None = None, cut: Cut = "frequency") -> Ints:
+    return cut_into_bins(columns.values, n or default_bins(len(columns.values)), cut)
+
+
+def _surprise(shares: Floats) -> Floats:
+    return -shares * np.log(np.where(shares > 0, shares, 1))
+
+
+def _labels(block: Ints, n: int) -> Ints:
+    """Number the joint cells of some columns, with no more numbers than samples."""
+    labels = np.zeros(len(block), dtype=np.intp)
+    for column in block.T:
+        labels = labels * n + column
+        if labels.max() >= len(labels):
+            labels = np.unique(labels, return_inverse=True)[1]
+    return labels
+
+
+def _counts(sources: Ints, labels: Ints, n: int) -> Ints:
+    samples, count = sources.shape
+    size = n * (labels.max() + 1)
+    cells = sources + n * labels[:, None]
+    if size > SPARSE * samples:
+        cells.sort(axis=0)
+        cells, size = (np.diff(cells, axis=0, prepend=cells[:1]) > 0).cumsum(axis=0), samples
+    cells += size * np.arange(count)
+    return np.bincount(cells.ravel(order="K"), minlength=size * count).reshape(count, size)

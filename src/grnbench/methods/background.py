@@ -1,0 +1,48 @@
+"""The correction of CLR: judge each value against the other values of its two genes."""
+
+import numpy as np
+
+from grnbench.core.arrays import ROUNDING, Floats
+
+CELLS = 1 << 15
+"""Cells worked on at a time, so that the result is the only new matrix."""
+
+
+def background_corrected(by_source: Floats, by_target: Floats | None = None) -> Floats:
+    """Give √(z₁² + z₂²) for each cell ij of `by_target`, which is `by_source` if absent.
+
+    z₁ sets the cell against row i of `by_source`, and z₂ against column j of `by_target`. Each
+    uses the mean and sample deviation off the diagonal, and is 0 if negative or undefined.
+    """
+    values = by_source if by_target is None else by_target
+    step = max(1, CELLS // len(values))
+    blocks = [slice(start, start + step) for start in range(0, len(values), step)]
+    row_mean, row_scale = np.hstack([_background(by_source, rows) for rows in blocks])
+    column_mean, column_scale = np.hstack([_background(values.T, rows) for rows in blocks])
+    corrected = np.empty(values.shape)
+    for rows in blocks:
+        squares = _squared_z(values[rows], row_mean[rows, None], row_scale[rows, None])
+        squares += _squared_z(values[rows], column_mean, column_scale)
+        np.sqrt(squares, out=corrected[rows])
+    np.fill_diagonal(corrected, 0)
+    return corrected
+
+
+def _background(matrix: Floats, rows: slice) -> Floats:
+    """Give the mean and the inverse deviation of some rows, without their diagonal cells."""
+    others = len(matrix) - 1
+    block = np.array(matrix[rows], dtype=np.float64, order="C")
+    np.fill_diagonal(block[:, rows], 0)
+    mean = block.sum(axis=1) / others
+    block -= mean[:, None]
+    np.fill_diagonal(block[:, rows], 0)
+    deviation = np.sqrt(np.einsum("ij,ij->i", block, block) / max(1, others - 1))
+    real = deviation > ROUNDING * np.abs(mean)
+    return np.array([mean, np.divide(1, deviation, out=np.zeros_like(mean), where=real)])
+
+
+def _squared_z(block: Floats, mean: Floats, scale: Floats) -> Floats:
+    z = block - mean
+    z *= scale
+    np.maximum(z, 0, out=z)
+    return np.square(z, out=z)
