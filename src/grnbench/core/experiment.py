@@ -43,6 +43,11 @@ class Experiment:
         """Mark the genes that may regulate."""
         return np.isin(self.genes, self.genes if self.regulators is None else self.regulators)
 
+    @property
+    def perturbs(self) -> bool:
+        """Whether some sample has a gene knocked out or down."""
+        return self.perturbed is not None and bool((self.perturbed != "").any())
+
     def take_genes(self, positions: Ints) -> "Experiment":
         """Keep some genes, in the given order."""
         genes = tuple(self.genes[position] for position in positions)

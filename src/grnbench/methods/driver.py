@@ -76,8 +76,7 @@ def report_idle_genes(experiment: Experiment) -> None:
 def _require_needs(method: Method, experiment: Experiment) -> None:
     if method.needs == "time-series" and not experiment.runs:
         raise NotApplicable(f"{method.name} needs a time series, and these are steady states")
-    perturbed = experiment.perturbed is not None and (experiment.perturbed != "").any()
-    if method.needs == "perturbations" and not perturbed:
+    if method.needs == "perturbations" and not experiment.perturbs:
         raise NotApplicable(f"{method.name} needs samples that name a gene in a `perturbed` column")
     if (samples := len(experiment.values)) < LEAST_SAMPLES:
         raise NotApplicable(
