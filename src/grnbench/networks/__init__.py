@@ -1,0 +1,1 @@
+"""Random signed networks, in their textbook forms and as Mendes built them."""

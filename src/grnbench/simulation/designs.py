@@ -1,0 +1,113 @@
+"""The experiments, before they are measured."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from grnbench.core.arrays import Floats, Labels
+from grnbench.core.experiment import Experiment
+from grnbench.core.network import Network
+from grnbench.core.parallel import spread
+from grnbench.simulation.draws import factors, streams
+from grnbench.simulation.dynamics import Dynamics
+from grnbench.simulation.kinetics import Constants
+from grnbench.simulation.settings import Protocol
+
+
+@dataclass(frozen=True, eq=False)
+class Bench:
+    """Everything that a design works with."""
+
+    network: Network
+    protocol: Protocol
+    constants: Constants
+    dynamics: Dynamics
+    seed: int
+
+    def run(self) -> Experiment:
+        """Carry out the protocol's design."""
+        match self.protocol.design:
+            case "time-series":
+                return self._time_series()
+            case "steady-states":
+                return self._multifactorial()
+            case "knockouts":
+                return self._mutants(left=0)
+            case "knockdowns":
+                return self._mutants(left=self.protocol.knockdown)
+
+    def starts(self) -> Floats:
+        """Give the first state of each time series."""
+        genes, count = self.network.genes, self.protocol.series_count
+        match self.protocol.start:
+            case "ones":
+                return np.ones((count, len(genes)))
+            case "random":
+                own = streams(self.seed, "start", genes)
+                return np.column_stack([rng.random(count) for rng in own])
+            case "perturbed":
+                return self._steady(self.constants) * self._perturbations(count)
+
+    def _time_series(self) -> Experiment:
+        starts, points, end = self.starts(), self.protocol.sample_count, self.protocol.end_time
+        if end == "converged":
+            end = max(self.dynamics.settle(self.constants, start).time for start in starts)
+        follow = partial(self.dynamics.course, self.constants, duration=end, points=points)
+        return Experiment(
+            self.network.genes,
+            np.concatenate(spread(follow, list(starts))),
+            series=_numbered(len(starts)).repeat(points),
+            time=np.tile(np.arange(points) * end / (points - 1), len(starts)),
+            seed=self.seed,
+        )
+
+    def _multifactorial(self) -> Experiment:
+        def sample(change: Floats) -> Floats:
+            constants = replace(self.constants, synthesis=self.constants.synthesis * change)
+            return self.dynamics.sample(constants, self._steady(constants))
+
+        changes = self._perturbations(self.protocol.sample_count)
+        return self._steady_states(np.array(spread(sample, list(changes))))
+
+    def _mutants(self, left: float) -> Experiment:
+        from scipy.sparse import csr_array
+        from scipy.sparse.csgraph import breadth_first_order
+
+        network, replicates = self.network, self.protocol.replicates
+        size = len(network.genes)
+        ends = network.regulators, network.targets
+        graph = csr_array((np.ones(len(network.signs)), ends), shape=(size, size))
+        wild_type = self._steady(self.constants)
+
+        def samples(constants: Constants, steady: Floats) -> list[Floats]:
+            return [self.dynamics.sample(constants, steady) for _ in range(replicates)]
+
+        def mutant(gene: int) -> list[Floats]:
+            share = np.ones(size)
+            share[gene] = left
+            constants = replace(self.constants, synthesis=self.constants.synthesis * share)
+            # Genes out of the mutation's reach keep the wild type's value to the last bit, as a
+            # method would otherwise read the integrator's error as an effect.
+            reached = breadth_first_order(graph, gene, return_predecessors=False)
+            steady = wild_type.copy()
+            steady[reached] = self.dynamics.settle(constants, share).state[reached]
+            return samples(constants, steady)
+
+        values = np.concatenate([samples(self.constants, wild_type), *spread(mutant, range(size))])
+        return self._steady_states(values, np.repeat(["", *network.genes], replicates))
+
+    def _steady(self, constants: Constants) -> Floats:
+        return self.dynamics.settle(constants, np.ones(len(self.network.genes))).state
+
+    def _perturbations(self, count: int) -> Floats:
+        size = self.protocol.perturbation
+        return factors(self.seed, "perturbation", self.network.genes, count, size)
+
+    def _steady_states(self, values: Floats, perturbed: Labels | None = None) -> Experiment:
+        series, time = _numbered(len(values)), np.full(len(values), np.nan)
+        return Experiment(self.network.genes, values, series, time, perturbed, seed=self.seed)
+
+
+def _numbered(count: int) -> Labels:
+    return np.array([str(number + 1) for number in range(count)])

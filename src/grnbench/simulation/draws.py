@@ -1,0 +1,21 @@
+"""Random numbers that belong to a gene or an edge by name, wherever it stands in the network."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from grnbench.core.arrays import Floats
+from grnbench.core.seeds import stream
+
+
+def streams(seed: int, purpose: str, owners: Iterable[object]) -> list[np.random.Generator]:
+    """Start one stream for each owner."""
+    return [stream(seed, "simulation", purpose, owner) for owner in owners]
+
+
+def factors(seed: int, purpose: str, owners: Iterable[object], rows: int, spread: float) -> Floats:
+    """Draw rows × owners log-normal factors of median 1. More rows leave the first unchanged."""
+    if not spread:
+        return np.ones((rows, len(list(owners))))
+    drawn = [rng.lognormal(0, spread, rows) for rng in streams(seed, purpose, owners)]
+    return np.reshape(drawn, (-1, rows)).T
