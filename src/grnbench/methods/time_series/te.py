@@ -1,12 +1,11 @@
 """Transfer entropy."""
 
-import numpy as np
-
 from grnbench.core.arrays import Floats
 from grnbench.core.experiment import Experiment
 from grnbench.core.specs import Count, Whole
 from grnbench.estimators.definition import Estimator
 from grnbench.methods.definition import method
+from grnbench.methods.time_series._lags import with_history
 
 
 @method(needs="time-series", cost="N²E", citation="Schreiber 2000")
@@ -18,6 +17,5 @@ def te(
     The regulator is read `lag` steps before that value, and the target's past is its last
     `history` values. `lag=0` is the same-time source that Budden & Crampin print.
     """
-    columns = experiment.columns([*range(history + 1), lag])
-    pasts = np.column_stack([columns.at(back) for back in range(1, history + 1)])
+    columns, pasts = with_history(experiment, history, lag)
     return estimator.on(columns).per_target(columns.at(lag), columns.at(0), pasts)

@@ -1,0 +1,1 @@
+"""Methods that judge a pair in the light of other genes."""

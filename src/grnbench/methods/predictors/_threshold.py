@@ -1,0 +1,57 @@
+"""Choose the threshold on lagged information whose network describes the data most briefly."""
+
+import numpy as np
+
+from grnbench.core.arrays import ROUNDING, Floats, Ints, Mask
+from grnbench.core.parallel import spread
+from grnbench.core.ties import block_starts
+from grnbench.methods.budget import refuse_if_slow
+from grnbench.methods.predictors._transitions import CELLS, Criterion, Transitions, tally
+
+SAMPLE_SECONDS = 5e-8
+
+
+def briefest_network(
+    name: str, steps: Transitions, criterion: Criterion, model_lengths: Floats
+) -> Mask:
+    """Mark the edges, self-loops too, at or above the best threshold. A tie goes to fewer edges.
+
+    `model_lengths[g]` is what it costs to describe a set of g parents.
+    """
+    refuse_if_slow(name, SAMPLE_SECONDS * steps.genes**2 * steps.steps)
+    allowed = np.column_stack([steps.may_predict(target) for target in range(steps.genes)])
+    order = np.argsort(np.where(allowed, -steps.lagged_mi, np.inf), axis=0)
+    batches = np.array_split(np.arange(steps.genes), 1 + steps.genes * steps.steps // CELLS)
+    data_lengths = spread(
+        lambda targets: _growing_lengths(steps, criterion, targets, order[:, targets]),
+        [targets for targets in batches if len(targets)],
+    )
+    lengths = np.hstack(data_lengths) + model_lengths[:, None]
+    changes = np.empty(order.shape)
+    np.put_along_axis(changes, order, np.diff(lengths, axis=0), axis=0)
+
+    weakness = -steps.lagged_mi[allowed]
+    entering = np.argsort(weakness)
+    sizes = np.append(block_starts(weakness[entering]), len(entering))
+    totals = np.append(0, changes[allowed][entering].cumsum())[sizes]
+    best = sizes[np.argmax(totals <= totals.min() + ROUNDING * lengths[0].sum())]
+    kept = np.zeros_like(allowed)
+    kept.flat[np.flatnonzero(allowed)[entering[:best]]] = True
+    return kept
+
+
+def _growing_lengths(
+    steps: Transitions, criterion: Criterion, targets: Ints, order: Ints
+) -> Floats:
+    """Give each target's (column's) cost under the first 0, 1, 2, ... genes of its order."""
+    patterns = np.zeros((len(targets), steps.steps), dtype=np.intp)
+    outcomes, possible = steps.after[targets], 1
+    lengths = [criterion(tally(patterns, possible, outcomes, steps.levels))]
+    for genes in order:
+        patterns = patterns * steps.levels + steps.before[genes]
+        counts = tally(patterns, possible * steps.levels, outcomes, steps.levels)
+        lengths.append(criterion(counts))
+        # Number only the patterns that occur, so that there are never more of them than steps.
+        numbers = counts.any(axis=0).cumsum(axis=0)
+        patterns, possible = np.take_along_axis(numbers.T, patterns, axis=1) - 1, numbers.max()
+    return np.array(lengths)

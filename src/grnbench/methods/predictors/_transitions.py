@@ -1,0 +1,105 @@
+"""Discretised steps of a time series, and how often each pattern of genes led to each value."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from grnbench.core.arrays import Floats, Ints, Mask
+from grnbench.core.errors import NotApplicable
+from grnbench.core.experiment import Experiment
+from grnbench.core.parallel import spread
+from grnbench.estimators.binning import cut_into_bins
+
+Criterion = Callable[[Ints], Floats]
+"""From counts, as next values × patterns × sets, to the cost of each set. Lower is better."""
+
+CELLS = 1 << 17
+"""Samples, or cells of count tables, handled at a time."""
+
+LEAST_STEPS = 2
+
+
+class Transitions:
+    """Each gene's bin before and after every step, as genes × steps."""
+
+    def __init__(self, experiment: Experiment, levels: int = 2) -> None:
+        after, before = experiment.windows(1).T
+        if len(after) < LEAST_STEPS:
+            raise NotApplicable(f"at least {LEAST_STEPS} time steps are needed, and there is 1")
+        bins = cut_into_bins(experiment.values, levels, "frequency").T
+        self.before = np.ascontiguousarray(bins[:, before])
+        self.after = np.ascontiguousarray(bins[:, after])
+        self.genes, self.steps = self.before.shape
+        self.levels = levels
+        self._candidates = experiment.candidates
+
+    def may_predict(self, target: int) -> Mask:
+        """Mark the genes that may predict a target: the candidates, and the target itself."""
+        return self._candidates | (np.arange(self.genes) == target)
+
+    def costs(self, criterion: Criterion, target: int, sets: Ints) -> Floats:
+        """Judge sets of one size, a row each, as predictors of a target's next value."""
+        possible = self.levels ** sets.shape[1]
+        batch = max(1, CELLS // max(self.steps, possible * self.levels))
+        costs = np.empty(len(sets))
+        for start in range(0, len(sets), batch):
+            some = sets[start : start + batch]
+            patterns = np.zeros((len(some), self.steps), dtype=np.intp)
+            for genes in some.T:
+                patterns *= self.levels
+                patterns += self.before[genes]
+            counts = tally(patterns, possible, self.after[target], self.levels)
+            costs[start : start + batch] = criterion(counts)
+        return costs
+
+    def gains(self, criterion: Criterion) -> Floats:
+        """Give how much each gene alone (row) lowers the cost of each target (column)."""
+        nobody, singles = np.zeros((1, 0), dtype=np.intp), np.arange(self.genes)[:, None]
+
+        def gain(target: int) -> Floats:
+            unaided = self.costs(criterion, target, nobody)
+            return unaided - self.costs(criterion, target, singles)
+
+        return np.column_stack(spread(gain, range(self.genes)))
+
+    @cached_property
+    def lagged_mi(self) -> Floats:
+        """The information that each gene (row) has on each target's next value, in nats."""
+        return self.gains(fitted_length) / self.steps
+
+
+def tally(patterns: Ints, possible: int, outcomes: Ints, levels: int) -> Ints:
+    """Count, as outcomes × patterns × rows, what followed each pattern in each row of steps."""
+    rows = len(patterns)
+    cells = (outcomes * possible + patterns) * rows + np.arange(rows)[:, None]
+    counts = np.bincount(cells.ravel(), minlength=levels * possible * rows)
+    return counts.reshape(levels, possible, rows)
+
+
+def looked_up(function: Callable[[Floats], Floats], counts: Ints) -> Floats:
+    """Apply a function to many small whole numbers, working out each value once."""
+    return function(np.arange(counts.max() + 1.0))[counts]
+
+
+def fitted_length(counts: Ints) -> Floats:
+    """M · H(next | pattern): the nats that code the next values, once their chances are known."""
+    totals = looked_up(_n_log_n, counts.sum(axis=0))
+    return (totals - looked_up(_n_log_n, counts).sum(axis=0)).sum(axis=0)
+
+
+def sequential_length(counts: Ints, prior: float) -> Floats:
+    """The nats that code each next value from the counts so far, each of which starts at `prior`.
+
+    That is minus the log of the evidence under a Dirichlet prior, whatever the order of the values.
+    """
+
+    def rising(start: float, counts: Ints) -> Floats:
+        return looked_up(lambda n: np.append(0, np.log(start + n[:-1]).cumsum()), counts)
+
+    totals = rising(len(counts) * prior, counts.sum(axis=0))
+    return (totals - rising(prior, counts).sum(axis=0)).sum(axis=0)
+
+
+def _n_log_n(n: Floats) -> Floats:
+    return n * np.log(np.maximum(n, 1))
