@@ -4,6 +4,7 @@ import numpy as np
 
 from grnbench.core.arrays import Floats, present, varies
 from grnbench.core.scores import Scores
+from grnbench.estimators import ranks
 
 LEAST_SHARED = 3
 """Two points always lie on a line."""
@@ -44,18 +45,10 @@ def correlations(a: Floats, b: Floats | None = None, ranked: bool = False) -> Fl
 
 
 def mid_ranks(values: Floats) -> Floats:
-    """Rank each column from 1 upwards. Equal values share their mean rank; NaN stays NaN."""
-    genes = np.ascontiguousarray(values.T)
-    order = np.argsort(genes)
-    ascending = np.take_along_axis(genes, order, axis=-1)
-    opens = np.ones(genes.shape, dtype=np.bool_)
-    opens[..., 1:] = ascending[..., 1:] != ascending[..., :-1]
-    starts = np.flatnonzero(opens)
-    sizes = np.diff(starts, append=genes.size)
-    means = np.repeat(starts % len(values) + (sizes + 1) / 2, sizes)
-    ranks = np.empty(genes.shape)
-    np.put_along_axis(ranks, order, means.reshape(genes.shape), axis=-1)
-    return np.where(np.isnan(values), np.nan, ranks.T)
+    """Rank each column from 1 upwards. Tied values share their mean rank; NaN stays NaN."""
+    missing = np.isnan(values)
+    last = np.where(missing, np.finfo(np.float64).max, values)
+    return np.where(missing, np.nan, ranks.mid_ranks(last) + 1)
 
 
 def signed(association: Floats) -> Scores:

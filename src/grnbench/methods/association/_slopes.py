@@ -1,0 +1,55 @@
+"""Theil and Sen's slope: the median over all pairs of samples."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numba import njit
+
+from grnbench.core.arrays import Floats
+from grnbench.core.errors import NotApplicable
+from grnbench.core.experiment import Experiment
+from grnbench.core.scores import Scores
+from grnbench.methods.association._pairwise import by_gene, pairwise
+from grnbench.methods.correlation import signed
+
+MOST_SAMPLES = 10_000
+"""The slopes of one pair of genes then take 400 MB."""
+
+
+def slope_scores(name: str, experiment: Experiment, prepare: Callable[[Floats], Floats]) -> Scores:
+    """Score each pair by the mean size of its two slopes, after `prepare` has scaled the genes."""
+    if (samples := len(experiment.values)) > MOST_SAMPLES:
+        raise NotApplicable(f"{name} takes at most {MOST_SAMPLES:,} samples, not {samples:,}")
+    return signed(pairwise(name, experiment, prepare, _both_ways, lambda m: 2e-5 + 4e-9 * m**2))
+
+
+def median_slope(x: Floats, y: Floats) -> float:
+    """Take the median of Δy/Δx over the pairs of samples that differ in x."""
+    slopes = np.empty(len(x) * (len(x) - 1) // 2)
+    count = _fill_slopes(x, y, slopes)
+    if not count:
+        return 0.0
+    # NumPy selects one element several times faster than the two that its median asks for.
+    slopes.partition(count // 2)
+    upper = slopes[count // 2]
+    return upper if count % 2 else (upper + slopes[: count // 2].max()) / 2
+
+
+def _both_ways(sources: Floats, target: Floats) -> Floats:
+    y = np.ascontiguousarray(target)
+    slopes = np.array([(median_slope(x, y), median_slope(y, x)) for x in by_gene(sources)])
+    return np.copysign(np.abs(slopes).mean(axis=1), slopes.sum(axis=1))
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _fill_slopes(x: Floats, y: Floats, slopes: Floats) -> int:
+    """Write every slope, and count those that exist. The rest are infinite, so they sort last."""
+    count = 0
+    for a in range(len(x)):
+        row = slopes[a * (a - 1) // 2 :]
+        for b in range(a):
+            run = x[a] - x[b]
+            slope = (y[a] - y[b]) / run
+            row[b] = slope if run != 0 else np.inf
+            count += run != 0
+    return count

@@ -1,0 +1,30 @@
+"""Hoeffding's D."""
+
+from math import perm
+
+from grnbench.core.arrays import Floats
+from grnbench.core.experiment import Experiment
+from grnbench.methods.association._pairwise import pairwise
+from grnbench.methods.association._sweeps import joint_ranks, sweep_seconds
+from grnbench.methods.correlation import mid_ranks
+from grnbench.methods.definition import method
+
+
+@method(directed=False, missing=True, cost="N²M log M", citation="Hoeffding 1948")
+def hoeffding(experiment: Experiment) -> Floats:
+    """How far a pair's joint ranks lie from those of independent genes, whatever the shape.
+
+    The score is 30 D, as in R's Hmisc: 1 for untied monotone data, and near 0 or below it for
+    independent genes. A tie counts half. It needs five samples.
+    """
+    return pairwise("hoeffding", experiment, mid_ranks, _statistic, sweep_seconds, least=5)
+
+
+def _statistic(sources: Floats, target: Floats) -> Floats:
+    size = len(target)
+    lower = joint_ranks(sources, target)
+    joint = (lower * (lower - 1)).sum(axis=0)
+    apart = ((target - 1) * (target - 2)) @ ((sources - 1) * (sources - 2))
+    mixed = (target - 2) @ ((sources - 2) * lower)
+    total = (size - 2) * (size - 3) * joint + apart - 2 * (size - 2) * mixed
+    return 30 * total / float(perm(size, 5))

@@ -1,0 +1,31 @@
+"""The weighted rank correlation."""
+
+from grnbench.core.arrays import Floats
+from grnbench.core.experiment import Experiment
+from grnbench.core.scores import Scores
+from grnbench.methods.association._pairwise import pairwise
+from grnbench.methods.correlation import mid_ranks, signed
+from grnbench.methods.definition import method
+
+
+@method(directed=False, missing=True, cost="N²M", citation="Pinto da Costa & Soares 2005")
+def weighted_rank(experiment: Experiment) -> Scores:
+    """A rank correlation in which the samples with the highest expression count most.
+
+    With ranks R and Q from the top, it is the size of 1 − D/E, where D = Σ(R − Q)²(2M + 2 − R − Q)
+    and E is the mean of D over all pairings of the samples.
+
+    Our choices: the review gives no formula, and the name is also used for a correlation of Savage
+    scores. Equal values share their mean rank. Without ties E is the authors' (M⁴ + M³ − M² − M)/6;
+    with ties that constant would make any two mostly silent genes look alike, so E is computed.
+    """
+    return signed(pairwise("weighted-rank", experiment, mid_ranks, _weighted, lambda m: 4e-9 * m))
+
+
+def _weighted(sources: Floats, target: Floats) -> Floats:
+    """With ranks u and v from the bottom, D = Σ u³ + v³ − u²v − uv²."""
+    squares = sources**2
+    cubes = (squares * sources).sum(axis=0) + (target**3).sum()
+    crossed = target @ squares + target**2 @ sources
+    by_chance = target.mean() * squares.sum(axis=0) + (target**2).sum() * sources.mean(axis=0)
+    return (crossed - by_chance) / (cubes - by_chance).clip(min=1)
