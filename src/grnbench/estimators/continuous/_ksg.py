@@ -1,12 +1,22 @@
 """What the two estimators of Kraskov, Stögbauer and Grassberger share."""
 
+from functools import lru_cache
+
 import numpy as np
-from numba import njit
 
 from grnbench.core import arrays
 from grnbench.core.arrays import Floats
 from grnbench.core.columns import Columns
 from grnbench.core.specs import Count, NonNegative, Whole
+from grnbench.estimators.continuous._lanes import WIDTH
+from grnbench.estimators.continuous._sweep import LADDERS, sweep
+from grnbench.estimators.continuous._tree import Space
+
+LONGEST_SWEEP = {False: 600, True: 3000}
+"""Without and with a condition, the samples past which trees beat a sweep with full lanes."""
+
+SHORTEST_TREE = 256
+"""Up to this many samples a sweep wins even for one source."""
 
 
 def jittered(columns: Columns, jitter: NonNegative = 1e-8, standardise: bool = True) -> Floats:
@@ -20,55 +30,60 @@ def least_samples(k: Count = 4, theiler: Whole = 0) -> int:
     return max(3, k + 2 * theiler + 1)
 
 
-@njit(cache=True, nogil=True)
-def _sums(x, y, z, k, theiler, second, psi, total):  # type: ignore[no-untyped-def]
-    n, m = x.shape
-    dy, dz, best, d = np.empty(n), np.empty(n), np.empty((k, m)), np.empty(m)
-    e, c = np.empty((3, m)), np.empty((3, m), np.int64)
-    for i in range(n):
-        best[:] = np.inf
-        for j in range(n):
-            dy[j] = dz[j] = np.inf if abs(i - j) <= theiler else 0.0
-            for a in range(y.shape[1]):
-                dy[j] = max(dy[j], abs(y[i, a] - y[j, a]))
-            for a in range(z.shape[1]):
-                dz[j] = max(dz[j], abs(z[i, a] - z[j, a]))
-            far = max(dy[j], dz[j])
-            for s in range(m):
-                d[s] = max(far, abs(x[i, s] - x[j, s]))
-            for r in range(k):
-                for s in range(m):
-                    best[r, s], d[s] = min(best[r, s], d[s]), max(best[r, s], d[s])
-        for s in range(m):
-            e[0, s] = e[1, s] = e[2, s] = 0.0 if second else np.nextafter(best[k - 1, s], -1.0)
-        for j in range(n if second else 0):
-            for s in range(m):
-                dx = abs(x[i, s] - x[j, s])
-                if max(dx, dy[j], dz[j]) <= best[k - 1, s]:
-                    e[0, s] = max(e[0, s], dx)
-                    e[1, s] = max(e[1, s], dy[j])
-                    e[2, s] = max(e[2, s], dz[j])
-        c[:] = 0
-        for j in range(n):
-            b, g = dy[j], dz[j]
-            for s in range(m):
-                near = (g <= e[2, s]) | (g + z.shape[1] == 0)
-                c[0, s] += near & (abs(x[i, s] - x[j, s]) <= e[0, s])
-                c[1, s] += near & (b <= e[1, s])
-                c[2, s] += near
-        for s in range(m):
-            total[s] += psi[0, c[2, s]] - psi[1, c[0, s]] - psi[1, c[1, s]]
+def estimate(
+    sources: Floats, target: Floats, condition: Floats, k: int, theiler: int, second: bool
+) -> Floats:
+    """Estimate by the first or the second algorithm, with whichever search is faster."""
+    samples, count = sources.shape
+    conditional = condition.shape[1] > 0
+    longest = max(SHORTEST_TREE, LONGEST_SWEEP[conditional] * min(count, WIDTH) // WIDTH)
+    search = sweep if samples <= longest and k <= LADDERS[-1] else _by_trees
+    constant, given, joint = _terms(samples, k, second, conditional)
+    return constant + search(sources, target, condition, k, theiler, second, given, joint) / samples
 
 
-def estimate(x: Floats, y: Floats, z: Floats, k: int, theiler: int, second: bool) -> Floats:
-    """Estimate by either algorithm."""
-    above = np.concatenate([[0.0], np.cumsum(1 / np.arange(1, len(x) + 1))])
-    own = np.concatenate([[0.0], above[:-1]])
-    psi, constant = np.array([above, above]), own[k]
-    if second and z.shape[1]:
-        psi, constant = np.array([own, 2 * own - above]), own[k] - 2 / k
-    elif second:
-        psi, constant = np.array([above, own]), own[k] - 1 / k
-    total = np.zeros(x.shape[1])
-    _sums(x, y, z, k, theiler, second, psi, total)
-    return constant + total / len(x)
+@lru_cache(maxsize=16)
+def _terms(samples: int, k: int, second: bool, conditional: bool) -> tuple[float, Floats, Floats]:
+    """Write each formula as constant + ⟨given[n_z] − joint[n_xz] − joint[n_yz]⟩.
+
+    Euler's constant cancels, which leaves harmonic numbers in the place of the digamma function ψ.
+    """
+    psi_of_next = np.concatenate([[0.0], np.cumsum(1 / np.arange(1, samples))])
+    psi = np.concatenate([[0.0], psi_of_next[:-1]])
+    if not second:
+        return psi[k], psi_of_next, psi_of_next
+    if not conditional:
+        return psi[k] - 1 / k, psi_of_next, psi
+    return psi[k] - 2 / k, psi, psi - 1 / np.arange(samples).clip(1)
+
+
+def _by_trees(
+    sources: Floats,
+    target: Floats,
+    condition: Floats,
+    k: int,
+    theiler: int,
+    second: bool,
+    given: Floats,
+    joint: Floats,
+) -> Floats:
+    """Give the same sums as `sweep`, one source at a time."""
+    z = Space.of(condition)
+    yz = Space.of(target) * z
+    past_y = 1 + target.shape[1]
+    totals = np.empty(sources.shape[1])
+    for source in range(len(totals)):
+        x = Space.of(sources[:, source : source + 1])
+        xyz = x * yz
+        radius = xyz.kth_distance(k, theiler)
+        if second:
+            radii = xyz.extents(radius, theiler)
+            for part in (radii[1:past_y], radii[past_y:]):
+                part[:] = part.max(axis=0, initial=0)
+        else:
+            radii = np.tile(np.nextafter(radius, -1), (len(xyz.points), 1))
+        nz = z.count_neighbours(radii[past_y:], theiler)
+        nxz = (x * z).count_neighbours(np.vstack([radii[:1], radii[past_y:]]), theiler)
+        nyz = yz.count_neighbours(radii[1:], theiler)
+        totals[source] = (given[nz] - (joint[nxz] + joint[nyz])).sum()
+    return totals

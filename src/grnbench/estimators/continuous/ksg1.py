@@ -6,9 +6,20 @@ from grnbench.estimators.continuous._ksg import estimate, jittered, least_sample
 from grnbench.estimators.definition import estimator
 
 
-@estimator(prepare=jittered, least_samples=least_samples, citation="Kraskov et al. 2004")
+@estimator(
+    prepare=jittered,
+    least_samples=least_samples,
+    citation="Kraskov et al. 2004; Frenzel & Pompe 2007",
+)
 def ksg1(
     sources: Floats, target: Floats, condition: Floats, *, k: Count = 4, theiler: Whole = 0
 ) -> Floats:
-    """Nearest-neighbour estimate, algorithm 1."""
+    """Counts of the samples strictly closer than each sample's k-th neighbour.
+
+    A larger `k` lowers the variance and raises the bias. Each column is standardised (unless
+    `standardise` is false) and then gets seeded normal noise of deviation `jitter`, which breaks
+    ties; with `jitter=0`, tied data give finite but biased scores. A sample's neighbours and counts
+    leave out the `theiler` rows on each side of it, which stops a smooth series from inflating the
+    estimate. Estimates scatter about the truth, so weak ones can be negative; they are kept.
+    """
     return estimate(sources, target, condition, k, theiler, second=False)

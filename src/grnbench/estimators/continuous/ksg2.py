@@ -6,9 +6,19 @@ from grnbench.estimators.continuous._ksg import estimate, jittered, least_sample
 from grnbench.estimators.definition import estimator
 
 
-@estimator(prepare=jittered, least_samples=least_samples, citation="Kraskov et al. 2004")
+@estimator(
+    prepare=jittered,
+    least_samples=least_samples,
+    citation="Kraskov et al. 2004; Wibral et al. 2014",
+)
 def ksg2(
     sources: Floats, target: Floats, condition: Floats, *, k: Count = 4, theiler: Whole = 0
 ) -> Floats:
-    """Nearest-neighbour estimate, algorithm 2."""
+    """As `ksg1`, with a radius for each variable: its largest distance among the k neighbours.
+
+    Counts include the samples at exactly that radius. The parameters are those of `ksg1`.
+
+    Our choices: where several samples tie for k-th place, which needs `jitter=0`, all of them set
+    the radii, so that the order of the rows does not matter.
+    """
     return estimate(sources, target, condition, k, theiler, second=True)

@@ -1,0 +1,269 @@
+"""Eight floats as one Numba value, so that a kernel's state stays in vector registers.
+
+Lanes take `+ - < <=`, with each other and with numbers, and comparisons join with `&`. LLVM fits them to
+whatever registers the processor has. Numba's cache does not notice edits to this file: after one,
+delete the `__pycache__` beside it.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import njit, types
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from grnbench.core.arrays import Floats, Ints
+
+WIDTH = 8
+
+Lanes = Any
+"""Annotates a value of `WIDTH` floats inside a kernel."""
+
+kernel = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+
+_FLOATS = ir.VectorType(ir.DoubleType(), WIDTH)
+_WHOLES = ir.VectorType(ir.IntType(64), WIDTH)
+_INDEX = ir.IntType(32)
+
+
+class _Vector(types.Type):  # type: ignore[misc]
+    """Numba's type for floats, or truth values, side by side."""
+
+
+_lanes, _mask = _Vector("lanes"), _Vector("mask of lanes")
+
+
+@register_model(_Vector)
+class _Model(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: _Vector) -> None:
+        held = _FLOATS if kind == _lanes else ir.VectorType(ir.IntType(1), WIDTH)
+        super().__init__(manager, kind, held)
+
+
+def _operands(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
+    """Copy each plain number among the arguments to every lane."""
+    operands = []
+    for kind, value in zip(signature.args, values, strict=True):
+        if isinstance(kind, types.Number):
+            number = context.cast(builder, value, kind, types.float64)
+            first = builder.insert_element(_FLOATS(None), number, _INDEX(0))
+            value = builder.shuffle_vector(first, first, ir.VectorType(_INDEX, WIDTH)(None))
+        operands.append(value)
+    return operands
+
+
+def _generator(emit: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda context, builder, signature, values: emit(
+        builder, *_operands(context, builder, signature, values)
+    )
+
+
+def _extend(function: Any, result: _Vector, emit: Callable[..., Any]) -> None:
+    """Let a built-in function of two arguments take lanes."""
+
+    def typer(first: Any, second: Any) -> _Vector | None:
+        return result if isinstance(first, _Vector) or isinstance(second, _Vector) else None
+
+    type_callable(function)(lambda _: typer)
+    for kinds in ((_Vector, _Vector), (_Vector, types.Number), (types.Number, _Vector)):
+        lower_builtin(function, *kinds)(_generator(emit))
+
+
+def _lesser(builder: Any, first: Any, second: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", first, second), first, second)
+
+
+def _greater(builder: Any, first: Any, second: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", first, second), first, second)
+
+
+_extend(operator.add, _lanes, ir.IRBuilder.fadd)
+_extend(operator.sub, _lanes, ir.IRBuilder.fsub)
+_extend(operator.and_, _mask, ir.IRBuilder.and_)
+_extend(operator.lt, _mask, lambda builder, a, b: builder.fcmp_ordered("<", a, b))
+_extend(operator.le, _mask, lambda builder, a, b: builder.fcmp_ordered("<=", a, b))
+
+
+@intrinsic
+def lanes(_: Any, number: Any) -> Any:
+    """Copy a number to every lane."""
+    return _lanes(number), _generator(lambda _, value: value)
+
+
+@intrinsic
+def smaller(_: Any, first: Any, second: Any) -> Any:
+    """Take the smaller value in each lane."""
+    return _lanes(first, second), _generator(_lesser)
+
+
+@intrinsic
+def larger(_: Any, first: Any, second: Any) -> Any:
+    """Take the larger value in each lane."""
+    return _lanes(first, second), _generator(_greater)
+
+
+@intrinsic
+def distance(_: Any, first: Any, second: Any) -> Any:
+    """Take |first − second| in each lane."""
+
+    def emit(builder: Any, first: Any, second: Any) -> Any:
+        bits = builder.bitcast(builder.fsub(first, second), _WHOLES)
+        return builder.bitcast(builder.and_(bits, _WHOLES(2**63 - 1)), _FLOATS)
+
+    return _lanes(first, second), _generator(emit)
+
+
+@intrinsic
+def just_below(_: Any, distances: Any) -> Any:
+    """Step down to the next float, so that `<=` it means `<` the distance. Below 0 is −1."""
+
+    def emit(builder: Any, distances: Any) -> Any:
+        below = builder.bitcast(
+            builder.sub(builder.bitcast(distances, _WHOLES), _WHOLES(1)), _FLOATS
+        )
+        positive = builder.fcmp_ordered(">", distances, _FLOATS(0.0))
+        return builder.select(positive, below, _FLOATS(-1.0))
+
+    return _lanes(distances), _generator(emit)
+
+
+@intrinsic
+def where(_: Any, mask: Any, chosen: Any, other: Any) -> Any:
+    """Choose lane by lane."""
+    return _lanes(mask, chosen, other), _generator(ir.IRBuilder.select)
+
+
+@intrinsic
+def some(_: Any, mask: Any) -> Any:
+    """Tell whether any lane is true."""
+
+    def emit(builder: Any, mask: Any) -> Any:
+        bits = ir.IntType(WIDTH)
+        return builder.icmp_unsigned("!=", builder.bitcast(mask, bits), bits(0))
+
+    return types.boolean(mask), _generator(emit)
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """Point at `array[index]`, in a C-ordered array whose last axis is the lanes."""
+    array = context.make_array(signature.args[0])(context, builder, values[0])
+    offset = context.get_constant(types.intp, 0)
+    for axis, kind in enumerate(signature.args[1]):
+        index = context.cast(builder, builder.extract_value(values[1], axis), kind, types.intp)
+        offset = builder.add(builder.mul(offset, builder.extract_value(array.shape, axis)), index)
+    return builder.gep(builder.bitcast(array.data, _FLOATS.as_pointer()), [offset])
+
+
+def _holds_lanes(array: Any, index: Any) -> bool:
+    return (array.dtype, array.layout, array.ndim) == (types.float64, "C", len(index) + 1)
+
+
+@intrinsic
+def load(_: Any, array: Any, index: Any) -> Any:
+    """Read `array[index]`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, signature, values), align=8)
+
+    return (_lanes(array, index), generate) if _holds_lanes(array, index) else None
+
+
+@intrinsic
+def store(_: Any, array: Any, index: Any, value: Any) -> Any:
+    """Write `array[index]`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        builder.store(values[2], _address(context, builder, signature, values), align=8)
+
+    return (types.none(array, index, _lanes), generate) if _holds_lanes(array, index) else None
+
+
+@intrinsic
+def look_up(_: Any, table: Any, counts: Any) -> Any:
+    """Read `table[count]` in each lane."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        entries = context.make_array(table)(context, builder, values[0]).data
+        places, found = builder.fptosi(values[1], ir.VectorType(_INDEX, WIDTH)), _FLOATS(None)
+        for lane in map(_INDEX, range(WIDTH)):
+            entry = builder.load(builder.gep(entries, [builder.extract_element(places, lane)]))
+            found = builder.insert_element(found, entry, lane)
+        return found
+
+    return _lanes(table, counts), generate
+
+
+@intrinsic
+def ladder(_: Any, numbers: Any) -> Any:
+    """Turn a tuple of ascending numbers into a tuple of lanes, for `admit`."""
+    rungs = types.UniTuple(_lanes, len(numbers))
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        parts = [builder.extract_value(values[0], rung) for rung in range(len(numbers))]
+        return context.make_tuple(
+            builder, rungs, _operands(context, builder, rungs(*numbers), parts)
+        )
+
+    return rungs(numbers), generate
+
+
+@intrinsic
+def admit(_: Any, rungs: Any, value: Any) -> Any:
+    """Insert a value into a ladder, dropping the largest, with no branch."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        old = [builder.extract_value(values[0], rung) for rung in range(len(rungs))]
+        pushed = [values[1], *(_greater(builder, rung, values[1]) for rung in old[:-1])]
+        new = [_lesser(builder, *pair) for pair in zip(old, pushed, strict=True)]
+        return context.make_tuple(builder, rungs, new)
+
+    return rungs(rungs, value), generate
+
+
+def aligned(*shape: int) -> Floats:
+    """Allocate an array of lanes, none of which straddles two cache lines."""
+    size = WIDTH * int(np.prod(shape))
+    room = np.empty(size + WIDTH)
+    skip = -room.ctypes.data // room.itemsize % WIDTH
+    return room[skip : skip + size].reshape(*shape, WIDTH)
+
+
+def in_blocks(columns: Floats) -> Floats:
+    """Turn samples × columns into blocks × samples × lanes. The last column fills spare lanes."""
+    blocks = aligned(-(-columns.shape[1] // WIDTH), len(columns))
+    _deal(columns, blocks)
+    return blocks
+
+
+@kernel
+def _deal(columns: Floats, blocks: Floats) -> None:
+    samples, count = columns.shape
+    for block in range(len(blocks)):
+        for sample in range(samples):
+            for lane in range(WIDTH):
+                blocks[block, sample, lane] = columns[sample, min(block * WIDTH + lane, count - 1)]
+
+
+@njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+def count_near(
+    blocks: Floats, block: int, rows: Ints, count: int, own: Lanes, radius: Lanes
+) -> Lanes:
+    """Count those of `rows[:count]` within the radius. Four sums overlap their additions."""
+    a = b = c = d = lanes(0)
+    rest = count & ~3
+    for place in range(0, rest, 4):
+        a = where(distance(load(blocks, (block, rows[np.uintp(place)])), own) <= radius, a + 1, a)
+        b = where(
+            distance(load(blocks, (block, rows[np.uintp(place + 1)])), own) <= radius, b + 1, b
+        )
+        c = where(
+            distance(load(blocks, (block, rows[np.uintp(place + 2)])), own) <= radius, c + 1, c
+        )
+        d = where(
+            distance(load(blocks, (block, rows[np.uintp(place + 3)])), own) <= radius, d + 1, d
+        )
+    for place in range(rest, count):
+        a = where(distance(load(blocks, (block, rows[np.uintp(place)])), own) <= radius, a + 1, a)
+    return (a + b) + (c + d)

@@ -1,0 +1,301 @@
+"""Neighbour searches and counts for long series, under the maximum norm.
+
+A k-d tree splits at medians, so ties and flat stretches cannot unbalance it. A leaf holds eight
+points, which go through the tree together, one a lane. Rounding keeps order, so the distance to a
+node's bounding box bounds the computed distance to each point inside, and the answers are exact.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from grnbench.core.arrays import Floats, Ints, Mask
+from grnbench.estimators.continuous._lanes import (
+    WIDTH,
+    aligned,
+    distance,
+    kernel,
+    lanes,
+    larger,
+    load,
+    smaller,
+    some,
+    store,
+    where,
+)
+
+STACK = 64
+"""Room for the nodes still to visit, of which there is at most one a level."""
+
+
+class _Tree(NamedTuple):
+    """Node 1 is the root, and node p has the children 2p and 2p + 1."""
+
+    rows: Ints
+    """The sample at each place. The last one is repeated to fill its leaf."""
+    times: Floats
+    """The same, as leaves × lanes."""
+    leaves: Floats
+    """Leaves × dimensions × lanes."""
+    spans: Ints
+    """The first place of each node, and the place after its last."""
+    low: Floats
+    """Nodes × dimensions: the lower corner of the bounding box."""
+    high: Floats
+
+
+@dataclass(frozen=True)
+class Space:
+    """Samples as points. A sample's neighbours are those more than `theiler` rows from it."""
+
+    points: Floats
+    """Dimensions × samples."""
+    orders: Ints
+    """The order that sorts each dimension."""
+
+    @classmethod
+    def of(cls, columns: Floats) -> "Space":
+        """Make each column a dimension."""
+        points = np.ascontiguousarray(columns.T)
+        return cls(points, points.argsort())
+
+    def __mul__(self, other: "Space") -> "Space":
+        """Join the dimensions of two spaces."""
+        if not len(other.points):
+            return self
+        return Space(np.vstack([self.points, other.points]), np.vstack([self.orders, other.orders]))
+
+    def kth_distance(self, k: int, theiler: int) -> Floats:
+        """Measure from each sample to its k-th neighbour."""
+        found = np.empty(self.points.shape[1])
+        _kth_distance(self._tree, theiler, aligned(k), np.empty(STACK, np.intp), found)
+        return found
+
+    def extents(self, radius: Floats, theiler: int) -> Floats:
+        """Measure, in each dimension, to the furthest neighbour within each sample's radius."""
+        found = np.empty(self.points.shape)
+        room = aligned(len(found)), np.empty(STACK, np.intp)
+        _extents(self._tree, theiler, radius[self._tree.rows].reshape(-1, WIDTH), *room, found)
+        return found
+
+    def count(self, radii: Floats) -> Ints:
+        """Count the samples, itself included, within each one's radii (dimensions × samples)."""
+        dimensions, samples = self.points.shape
+        found = np.full(samples, samples)
+        if dimensions == 1:
+            _count_on_line(self.points[0, self.orders[0]], self.orders[0], radii[0], found)
+        elif dimensions:
+            _count(self._tree, radii, aligned(dimensions + 1), np.empty(STACK, np.intp), found)
+        return found
+
+    def count_neighbours(self, radii: Floats, theiler: int) -> Ints:
+        """Count only the neighbours among them."""
+        found = self.count(radii) - (radii >= 0).all(axis=0)
+        for lag in range(1, theiler + 1):
+            apart = np.abs(self.points[:, lag:] - self.points[:, :-lag])
+            found[lag:] -= (apart <= radii[:, lag:]).all(axis=0)
+            found[:-lag] -= (apart <= radii[:, :-lag]).all(axis=0)
+        return found
+
+    @cached_property
+    def _tree(self) -> _Tree:
+        dimensions, samples = self.points.shape
+        leaves = -(-samples // WIDTH)
+        nodes = 2 << (leaves - 1).bit_length()
+        tree = _Tree(
+            np.empty(leaves * WIDTH, np.intp),
+            aligned(leaves),
+            aligned(leaves, dimensions),
+            np.zeros((nodes, 2), np.intp),
+            *np.empty((2, nodes, dimensions)),
+        )
+        room = np.empty(samples, np.bool_), np.empty(samples, np.intp)
+        _split(self.points, self.orders.copy(), *room, tree)
+        return tree
+
+
+@kernel
+def _split(points: Floats, orders: Ints, side: Mask, spare: Ints, tree: _Tree) -> None:
+    """Halve each node across its widest dimension, keeping every order sorted within nodes."""
+    rows, times, leaves, spans, low, high = tree
+    dimensions, samples = points.shape
+    spans[1, 1] = samples
+    for node in range(1, len(spans)):
+        first, last = spans[node, 0], spans[node, 1]
+        if first == last:
+            continue
+        widest = 0
+        for axis in range(dimensions):
+            low[node, axis] = points[axis, orders[axis, first]]
+            high[node, axis] = points[axis, orders[axis, last - 1]]
+            if high[node, axis] - low[node, axis] > high[node, widest] - low[node, widest]:
+                widest = axis
+        if last - first <= WIDTH:
+            continue
+        middle = first + (last - first + WIDTH - 1) // (2 * WIDTH) * WIDTH
+        spans[2 * node, 0], spans[2 * node, 1] = first, middle
+        spans[2 * node + 1, 0], spans[2 * node + 1, 1] = middle, last
+        for place in range(np.uintp(first), np.uintp(last)):
+            side[np.uintp(orders[widest, place])] = place >= np.uintp(middle)
+        for axis in range(dimensions):
+            if axis != widest:
+                kept, moved = first, 0
+                for place in range(np.uintp(first), np.uintp(last)):
+                    row = np.uintp(orders[axis, place])
+                    orders[axis, np.uintp(kept)] = spare[np.uintp(moved)] = row
+                    kept += 1 - np.intp(side[row])
+                    moved += side[row]
+                for place in range(np.uintp(moved)):
+                    orders[axis, np.uintp(middle) + place] = spare[place]
+    for leaf in range(len(leaves)):
+        for lane in range(WIDTH):
+            row = rows[leaf * WIDTH + lane] = orders[0, min(leaf * WIDTH + lane, samples - 1)]
+            times[leaf, lane] = row
+            for axis in range(dimensions):
+                leaves[leaf, axis, lane] = points[axis, row]
+
+
+@kernel
+def _kth_distance(tree: _Tree, theiler: int, nearest: Floats, stack: Ints, found: Floats) -> None:
+    rows, times, leaves, spans, low, high = tree
+    k, dimensions = len(nearest), leaves.shape[1]
+    for leaf in range(len(leaves)):
+        for rung in range(k):
+            store(nearest, (rung,), lanes(np.inf))
+        # The search starts at the leaf itself and widens, so that the bound tightens early.
+        node, depth = 1, 0
+        while spans[node, 1] - spans[node, 0] > WIDTH:
+            node = 2 * node + (leaf * WIDTH >= spans[2 * node, 1])
+            stack[depth] = node ^ 1
+            depth += 1
+        stack[depth] = node
+        while depth >= 0:
+            node = stack[depth]
+            depth -= 1
+            gap = lanes(0)
+            for axis in range(dimensions):
+                own = load(leaves, (leaf, axis))
+                gap = larger(gap, larger(low[node, axis] - own, own - high[node, axis]))
+            if not some(gap < load(nearest, (k - 1,))):
+                continue
+            first, last = spans[node, 0], spans[node, 1]
+            if last - first > WIDTH:
+                stack[depth + 1], stack[depth + 2] = 2 * node, 2 * node + 1
+                depth += 2
+                continue
+            other = first // WIDTH
+            for lane in range(last - first):
+                apart = where(
+                    distance(load(times, (leaf,)), times[other, lane]) <= theiler, np.inf, 0
+                )
+                for axis in range(dimensions):
+                    apart = larger(
+                        apart, distance(load(leaves, (leaf, axis)), leaves[other, axis, lane])
+                    )
+                for rung in range(k):
+                    held = load(nearest, (rung,))
+                    store(nearest, (rung,), smaller(held, apart))
+                    apart = larger(held, apart)
+        for lane in range(WIDTH):
+            found[rows[leaf * WIDTH + lane]] = nearest[k - 1, lane]
+
+
+@kernel
+def _extents(
+    tree: _Tree, theiler: int, radii: Floats, widest: Floats, stack: Ints, found: Floats
+) -> None:
+    rows, times, leaves, spans, low, high = tree
+    dimensions = leaves.shape[1]
+    for leaf in range(len(leaves)):
+        radius = load(radii, (leaf,))
+        for axis in range(dimensions):
+            store(widest, (axis,), lanes(0))
+        stack[0], depth = 1, 0
+        while depth >= 0:
+            node = stack[depth]
+            depth -= 1
+            # Skipping the nodes that can widen nothing keeps a heap of tied points cheap.
+            gap = gain = lanes(0)
+            for axis in range(dimensions):
+                own = load(leaves, (leaf, axis))
+                gap = larger(gap, larger(low[node, axis] - own, own - high[node, axis]))
+                reach = smaller(radius, larger(own - low[node, axis], high[node, axis] - own))
+                gain = larger(gain, reach - load(widest, (axis,)))
+            if not some((gap <= radius) & (lanes(0) < gain)):
+                continue
+            first, last = spans[node, 0], spans[node, 1]
+            if last - first > WIDTH:
+                stack[depth + 1], stack[depth + 2] = 2 * node, 2 * node + 1
+                depth += 2
+                continue
+            other = first // WIDTH
+            for lane in range(last - first):
+                near = theiler < distance(load(times, (leaf,)), times[other, lane])
+                for axis in range(dimensions):
+                    near = near & (
+                        distance(load(leaves, (leaf, axis)), leaves[other, axis, lane]) <= radius
+                    )
+                for axis in range(dimensions):
+                    apart = distance(load(leaves, (leaf, axis)), leaves[other, axis, lane])
+                    held = load(widest, (axis,))
+                    store(widest, (axis,), where(near, larger(held, apart), held))
+        for axis in range(dimensions):
+            for lane in range(WIDTH):
+                found[axis, rows[leaf * WIDTH + lane]] = widest[axis, lane]
+
+
+@kernel
+def _count(tree: _Tree, radii: Floats, room: Floats, stack: Ints, found: Ints) -> None:
+    rows, _, leaves, spans, low, high = tree
+    dimensions = leaves.shape[1]
+    for leaf in range(len(leaves)):
+        for axis in range(dimensions):
+            for lane in range(WIDTH):
+                room[axis, lane] = radii[axis, rows[leaf * WIDTH + lane]]
+        count = lanes(0)
+        stack[0], depth = 1, 0
+        while depth >= 0:
+            node = stack[depth]
+            depth -= 1
+            # How far the box's nearest and furthest points lie outside the radii.
+            nearest = furthest = lanes(-np.inf)
+            for axis in range(dimensions):
+                own, radius = load(leaves, (leaf, axis)), load(room, (axis,))
+                gap = larger(0, larger(low[node, axis] - own, own - high[node, axis]))
+                reach = larger(own - low[node, axis], high[node, axis] - own)
+                nearest, furthest = larger(nearest, gap - radius), larger(furthest, reach - radius)
+            first, last = spans[node, 0], spans[node, 1]
+            if not some((nearest <= 0) & (lanes(0) < furthest)):
+                count = where(furthest <= 0, count + (last - first), count)
+            elif last - first > WIDTH:
+                stack[depth + 1], stack[depth + 2] = 2 * node, 2 * node + 1
+                depth += 2
+            else:
+                other = first // WIDTH
+                for lane in range(last - first):
+                    near = nearest <= 0
+                    for axis in range(dimensions):
+                        apart = distance(load(leaves, (leaf, axis)), leaves[other, axis, lane])
+                        near = near & (apart <= load(room, (axis,)))
+                    count = where(near, count + 1, count)
+        store(room, (dimensions,), count)
+        for lane in range(WIDTH):
+            found[rows[leaf * WIDTH + lane]] = room[dimensions, lane]
+
+
+@kernel
+def _count_on_line(line: Floats, rows: Ints, radii: Floats, found: Ints) -> None:
+    """Bisect for both ends of each interval. The difference is what is compared, as everywhere."""
+    for place in range(len(line)):
+        own, radius = line[place], radii[rows[place]]
+        first = last = np.uintp(0)
+        size = np.uintp(len(line))
+        while size > 1:
+            half = size >> np.uintp(1)
+            first += half * np.uintp(own - line[first + half] > radius)
+            last += half * np.uintp(line[last + half] - own <= radius)
+            size -= half
+        first += np.uintp(own - line[first] > radius)
+        found[rows[place]] = np.intp(last) - np.intp(first) + 1 if radius >= 0 else 0
