@@ -2,8 +2,11 @@
 
 import numpy as np
 
-from grnbench.core.arrays import ROUNDING, Floats, Ints, Mask
+from grnbench.core.arrays import Floats, Ints, Mask
 from grnbench.core.columns import Columns
+
+TIED = 1e-14
+"""The relative gap within which neighbours tie. Ties chain, so it is far below `ROUNDING`."""
 
 
 def mid_ranks(values: Floats) -> Floats:
@@ -35,4 +38,4 @@ def _sorted_ties(values: Floats) -> tuple[Ints, Mask]:
     rows = np.ascontiguousarray(values.T)
     order = np.argsort(rows, axis=1)
     ascending = np.take_along_axis(rows, order, axis=1)
-    return order, np.diff(ascending, prepend=-np.inf) > ROUNDING * np.abs(ascending)
+    return order, np.diff(ascending, prepend=-np.inf) > TIED * np.abs(ascending)

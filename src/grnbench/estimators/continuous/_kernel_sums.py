@@ -9,14 +9,22 @@ from grnbench.core.arrays import Floats, Ints
 def log_ratios(
     sources: Ints, target: Ints, condition: Ints, by_gap: Floats, scale: Floats
 ) -> Floats:
-    """Average ln(n_XYZ n_Z / n_XZ n_YZ) over the samples. Blocks are ranks, a gene in each row."""
-    samples = sources.shape[1]
-    fixed = np.vstack([condition, target])
+    """Average ln(n_XYZ n_Z / n_XZ n_YZ) over the samples."""
+    samples, given = condition.shape
+    sources = np.ascontiguousarray(sources.T)
+    fixed = np.ascontiguousarray(np.hstack([condition, target]).T)
     totals = np.zeros(len(sources))
     _add_logs(
-        sources.astype(np.uint32), scale[sources], fixed.astype(np.uint32), scale[fixed],
-        len(condition), by_gap, np.empty((2, samples)), np.ones(len(sources)), totals,
-    )  # fmt: skip
+        sources.astype(np.uint32),
+        scale[sources],
+        fixed.astype(np.uint32),
+        scale[fixed],
+        given,
+        by_gap,
+        np.empty((2, samples)),
+        np.ones(len(sources)),
+        totals,
+    )
     return totals / samples
 
 

@@ -2,34 +2,67 @@
 
 import numpy as np
 
-from grnbench.core.arrays import ROUNDING, Floats
+from grnbench.core.arrays import ROUNDING, Floats, standardise
+from grnbench.core.columns import Columns
 from grnbench.estimators.definition import estimator
+from grnbench.estimators.ranks import mid_ranks
 
 MOST_EXPLAINED = 0.999999
 
+LEAST_LEFT = ROUNDING**1.5
+"""The share of a column's variance below which what is left of it is rounding error."""
 
-def _from_squared_correlation(squared: Floats) -> Floats:
-    return -0.5 * np.log1p(-np.minimum(squared, MOST_EXPLAINED))
+CANCELS = 1e-3
+"""The share of variance left below which finding it by subtraction would lose digits."""
+
+
+def _unit_columns(columns: Columns, *, ranks: bool = False) -> Floats:
+    values = mid_ranks(columns.values) if ranks else columns.values
+    return standardise(values) / np.sqrt(len(values) - 1)
+
+
+def _to_nats(squared: Floats) -> Floats:
+    """Turn squared correlations into information, in place."""
+    np.minimum(squared, MOST_EXPLAINED, out=squared)
+    np.log1p(np.negative(squared, out=squared), out=squared)
+    return np.multiply(squared, -0.5, out=squared)
 
 
 def _all_pairs(columns: Floats) -> Floats:
-    return _from_squared_correlation((columns.T @ columns / (len(columns) - 1)) ** 2)
+    correlations = columns.T @ columns
+    return _to_nats(np.square(correlations, out=correlations))
 
 
-def _basis(block: Floats) -> Floats:
-    """Span a block of standardised columns, less the directions that are rounding error."""
-    left, lengths, _ = np.linalg.svd(block, full_matrices=False)
-    return left[:, lengths**2 > ROUNDING**1.5 * len(block)]
+def _extend(basis: Floats, size: int, block: Floats) -> int:
+    """Add the new directions of a block to the first `size` rows of an orthonormal basis."""
+    for column in block.T:
+        if size:
+            # The second pass removes what rounding left after the first.
+            for _ in range(2):
+                column = column - (basis[:size] @ column) @ basis[:size]
+        left = column @ column
+        if left > LEAST_LEFT:
+            basis[size] = column / left**0.5
+            size += 1
+    return size
 
 
-@estimator(all_pairs=_all_pairs, citation="Cover & Thomas 1991")
+@estimator(prepare=_unit_columns, all_pairs=_all_pairs, citation="Cover & Thomas 1991")
 def gaussian(sources: Floats, target: Floats, condition: Floats) -> Floats:
-    """Information between jointly normal variables: −½ ln(1 − ρ²) for partial correlation ρ."""
-    known = _basis(condition)
-    sources = sources - known @ (known.T @ sources)
-    news = _basis(target - known @ (known.T @ target))
-    total = np.einsum("ij,ij->j", sources, sources)
-    explained = ((news.T @ sources) ** 2).sum(axis=0)
-    left = total > ROUNDING**1.5 * len(sources)
-    squared = np.divide(explained, total, out=np.zeros_like(total), where=left)
-    return _from_squared_correlation(squared)
+    """Information between jointly normal variables: −½ ln(1 − ρ²) for partial correlation ρ.
+
+    `ranks` puts Spearman's correlation in place of Pearson's. ρ² is capped at 0.999999. A source
+    or a target that the condition determines scores 0.
+    """
+    basis = np.empty((condition.shape[1] + target.shape[1], len(sources)))
+    given = _extend(basis, 0, condition)
+    basis = basis[: _extend(basis, given, target)]
+    parts = basis @ sources
+    left = 1 - np.square(parts[:given]).sum(axis=0)
+    if left.min() < CANCELS:
+        close = left < CANCELS
+        residuals = sources[:, close] - basis[:given].T @ parts[:given, close]
+        parts[given:, close] = basis[given:] @ residuals
+        left[close] = np.square(residuals).sum(axis=0)
+        left[left <= LEAST_LEFT] = np.inf
+    return _to_nats(np.square(parts[given:]).sum(axis=0) / left)

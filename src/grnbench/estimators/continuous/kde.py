@@ -1,7 +1,12 @@
-"""Gaussian kernels on ranks."""
+"""Gaussian kernels on ranks.
+
+Three routes give the same sums. A matrix of many genes is one matrix product a sample. With many
+samples the kernel is factored, which makes a pair nearly linear in them. The rest are summed
+directly.
+"""
 
 import math
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -11,65 +16,119 @@ from grnbench.core.specs import Positive
 from grnbench.estimators.definition import estimator
 from grnbench.estimators.ranks import distinct_ranks
 
-TILE = 256
-"""Genes along each side of the part of the matrix that is worked on at a time."""
+TILE = 128
+"""Genes along each side of the part of the matrix that one thread works on."""
 
-CELLS = 1 << 21
-"""The most weights held at a time."""
+GROUP = 16
+"""Samples whose ratios are multiplied before a logarithm is taken; too few to underflow."""
 
-FACTORS = 16
-"""Ratios multiplied before a logarithm is taken. Each is within about M² of 1."""
+CHUNK = 2048
+"""Samples taken at a time through the factored kernel."""
+
+MOST_WEIGHTS = 1 << 24
+"""The size of the largest table of weights or factors."""
 
 
 class _Kernel:
-    """The weights between ranks. `bounded` scales each sample's kernel to mass 1 inside [0, 1]."""
+    """The weights between ranks. `bounded` gives each sample's kernel the same mass in [0, 1]."""
 
     def __init__(self, samples: int, h: float, bounded: bool) -> None:
         self.samples = samples
-        # Past these widths the weights are already all 0 or all 1.
-        self.h = min(max(h, 0.01 / samples), 1e9)
+        # Past these widths, the weights between samples are already all 0 or all 1.
+        self.h = h = min(max(h, 0.01 / samples), 1e9)
         self.places = (np.arange(samples) + 0.5) / samples
-        self.by_gap = np.exp(-0.5 * (np.arange(1 - samples, samples) / (samples * self.h)) ** 2)
+        self.by_gap = np.exp(-0.5 * (np.arange(1 - samples, samples) / (samples * h)) ** 2)
         self.scale = np.ones(samples)
         if bounded:
-            below = np.array([math.erf(place / (self.h * math.sqrt(2))) for place in self.places])
+            below = np.array([math.erf(place / (h * math.sqrt(2))) for place in self.places])
             self.scale = (below + below[::-1]).max() / (below + below[::-1])
+        self.nodes = math.ceil(2.5 / h) + 21
 
-    def around(self, ranks: Ints, sample: int) -> Floats:
-        """Weigh all samples as seen from one, so that each gene's (each row's) weights sum to 1."""
-        weights = self.by_gap.take(ranks + (self.samples - 1 - ranks[:, sample, None]))
-        weights *= self.scale.take(ranks)
-        weights /= weights.sum(axis=1, keepdims=True)
-        return weights
+    def worth_factoring(self, direct_cost: float) -> bool:
+        """Compare with a route that costs `direct_cost` matrix-product operations per weight."""
+        fits = self.samples * self.nodes <= MOST_WEIGHTS
+        return fits and 4 * self.nodes**2 < direct_cost * self.samples
+
+    @cached_property
+    def factors(self) -> Floats:
+        """F such that FFᵀ is proportional to the kernel, to a relative error near 1e-13.
+
+        A Gaussian is the convolution of two narrower ones, and on so smooth an integrand the
+        trapezoid rule is that exact with a node every 0.4 h, out to 4 h past the ends.
+        """
+        nodes = 0.4 * np.arange(self.nodes) - 4
+        return np.exp(-(np.subtract.outer(self.places / self.h, nodes) ** 2))
 
 
-@lru_cache(maxsize=16)
-def _kernel(samples: int, h: float | None, dimensions: int, conditional: bool) -> _Kernel:
-    if conditional:
+@lru_cache(maxsize=2)
+def _kernel(samples: int, h: float | None, dimensions: int = 2, given: bool = False) -> _Kernel:
+    if given:
         silverman = (4 / ((dimensions + 2) * samples)) ** (1 / (dimensions + 4)) / math.sqrt(12)
         return _Kernel(samples, h or silverman, bounded=False)
     return _Kernel(samples, h or 0.52477 * samples**-0.24, bounded=True)
 
 
+def _by_factors(kernel: _Kernel, sources: Ints, target: Ints) -> Floats:
+    """Pair each row of `sources` with one target, in time M × nodes²."""
+    factors, scale, samples = kernel.factors, kernel.scale, kernel.samples
+    margins = np.log(factors @ (scale @ factors)).mean()
+    chunks = [slice(start, start + CHUNK) for start in range(0, samples, CHUNK)]
+    by_target = np.argsort(target)
+    joints = np.zeros(len(sources))
+    for index, source in enumerate(sources):
+        ranks = source[by_target]
+        scales = (scale[ranks] * scale)[:, None]
+        core = sum((factors[ranks[part]] * scales[part]).T @ factors[part] for part in chunks)
+        for part in chunks:
+            sums = np.einsum("ij,ij->i", factors[ranks[part]] @ core, factors[part])
+            joints[index] += np.log(sums).sum()
+    return joints / samples + np.log(samples) - 2 * margins
+
+
+def _by_products(kernel: _Kernel, ranks: Ints) -> Floats:
+    """Pair all rows of `ranks`. Only the part above the diagonal is sure to be filled."""
+    genes, samples = ranks.shape
+    starts = range(0, genes, TILE)
+    joints = np.zeros((genes, genes))
+
+    def add_strip(weights: Floats, first: int) -> None:
+        rows = slice(first, first + TILE)
+        for columns in (slice(start, start + TILE) for start in starts if start >= first):
+            product = np.ones_like(joints[rows, columns])
+            for around in weights:
+                product *= around[rows] @ around[columns].T
+            joints[rows, columns] += np.log(product)
+
+    scales = kernel.scale[ranks]
+    group = max(1, min(GROUP, MOST_WEIGHTS // ranks.size))
+    held = np.empty((group, genes, samples))
+    for start in range(0, samples, group):
+        weights = held[: samples - start]
+        for around, centres in zip(weights, ranks.T[start:], strict=False):
+            kernel.by_gap.take(ranks + (samples - 1 - centres)[:, None], out=around, mode="clip")
+            around *= scales
+        spread(partial(add_strip, weights), starts)
+    margins = np.log(np.convolve(kernel.by_gap, kernel.scale, "valid")).mean()
+    joints /= samples
+    joints += np.log(samples) - 2 * margins
+    return joints
+
+
 def _all_pairs(ranks: Ints, *, h: Positive | None = None) -> Floats:
     samples, genes = ranks.shape
-    kernel = _kernel(samples, h, 2, False)
-    rows = np.ascontiguousarray(ranks.T)
-    side = max(1, min(TILE, CELLS // samples))
-    starts = range(0, genes, side)
-    total, product = np.zeros((genes, genes)), np.ones((genes, genes))
-    for sample in range(samples):
-        weights = kernel.around(rows, sample)
-        for a in starts:
-            for b in range(a, genes, side):
-                product[a : a + side, b : b + side] *= (
-                    weights[a : a + side] @ weights[b : b + side].T
-                )
-        if sample % FACTORS == FACTORS - 1 or sample == samples - 1:
-            total += np.log(product)
-            product[:] = 1
-    total = np.triu(np.maximum(total / samples + np.log(samples), 0), 1)
-    return total + total.T
+    kernel, rows = _kernel(samples, h), np.ascontiguousarray(ranks.T)
+    if kernel.worth_factoring(2 + 200 / genes):
+        nats = np.zeros((genes, genes))
+
+        def fill(gene: int) -> None:
+            nats[gene, gene + 1 :] = _by_factors(kernel, rows[gene + 1 :], rows[gene])
+
+        spread(fill, range(genes - 1))
+    else:
+        nats = _by_products(kernel, rows)
+    for gene in range(genes):
+        nats[gene:, gene] = nats[gene, gene:]
+    return np.maximum(nats, 0, out=nats)
 
 
 @estimator(
@@ -85,10 +144,13 @@ def kde(sources: Ints, target: Ints, condition: Ints, *, h: Positive | None = No
     Our choices: given a condition, kernels are not corrected, negative values stay, and h follows
     Silverman's rule in the joint dimension.
     """
-    from grnbench.estimators.continuous._kernel_sums import log_ratios
+    given = bool(condition.size)
+    dimensions = 1 + target.shape[1] + condition.shape[1]
+    kernel = _kernel(len(sources), h, dimensions, given)
+    if dimensions == 2 and kernel.worth_factoring(20):
+        nats = _by_factors(kernel, sources.T, target[:, 0])
+    else:
+        from grnbench.estimators.continuous._kernel_sums import log_ratios
 
-    conditional = bool(condition.size)
-    kernel = _kernel(len(sources), h, 1 + target.shape[1] + condition.shape[1], conditional)
-    blocks = [np.ascontiguousarray(block.T) for block in (sources, target, condition)]
-    nats = log_ratios(*blocks, kernel.by_gap, kernel.scale)
-    return nats if conditional else np.maximum(nats, 0)
+        nats = log_ratios(sources, target, condition, kernel.by_gap, kernel.scale)
+    return nats if given else np.maximum(nats, 0)

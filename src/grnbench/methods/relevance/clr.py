@@ -11,4 +11,4 @@ def clr(mi: Floats) -> Floats:
 
     Each gene gives a z-score, which counts as 0 if negative. The score is √(z₁² + z₂²).
     """
-    return background_corrected(mi)
+    return background_corrected(mi, symmetric=True)

@@ -1,0 +1,35 @@
+import math
+
+import pytest
+from pydantic import ValidationError
+
+from grnbench.evaluation.accuracy import Accuracy, measure
+
+
+def test_the_gaussian_model_has_the_bias_and_spread_of_theory():
+    table = measure("gaussian", Accuracy(samples=[1000], repeats=200), seed=1)
+    assert " ".join(table) == "problem estimator samples truth mean bias sd repeats"
+    assert table["truth"].tolist() == pytest.approx([math.log(1.25), math.log(1.25) / 2])
+    assert (table["bias"].abs() < 4 * table["sd"] / math.sqrt(200)).all()
+    # The deviation of −½ ln(1 − r²) is ρ / √M.
+    assert table["sd"].tolist() == pytest.approx([0.6 / 1000**0.5, (0.2 / 1000) ** 0.5], rel=0.15)
+
+
+def test_bins_have_their_known_bias_on_independent_genes():
+    table = measure("bins:n=5", Accuracy(samples=[1000], correlation=0), seed=1)
+    assert table["bias"][0] == pytest.approx(4**2 / 2000, rel=0.15)
+
+
+def test_draws_follow_the_seed_and_not_the_estimator_or_the_other_sizes():
+    one, two = Accuracy(samples=[64], repeats=3), Accuracy(samples=[64, 20], repeats=3)
+    means = measure("bins", one, seed=1)["mean"].tolist()
+    assert measure("bins:n=4", two, seed=1).query("samples == 64")["mean"].tolist() == means
+    assert measure("bins", one, seed=2)["mean"].tolist() != means
+
+
+@pytest.mark.parametrize(
+    "settings", [{"samples": []}, {"repeats": 1}, {"correlation": 1}, {"memory": -1}, {"k": 4}]
+)
+def test_bad_settings_are_refused(settings):
+    with pytest.raises(ValidationError):
+        Accuracy(**settings)
