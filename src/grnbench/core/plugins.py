@@ -17,12 +17,23 @@ PATH_VARIABLE = "GRNBENCH_PATH"
 """Lists folders that hold a `methods/` or `estimators/` of drop-ins. A study adds its own."""
 
 PACKAGE = Path(__file__).parent.parent
+WORKFLOW = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parent.parent
+"""The folder of the Snakefile: inside the package once installed, else the checkout."""
+
+
+def _roots() -> list[str]:
+    return [root for root in os.getenv(PATH_VARIABLE, "").split(os.pathsep) if root]
+
+
+def add_drop_in_root(folder: Path) -> None:
+    """Have this process, and those that it starts, look for drop-ins in one more folder."""
+    os.environ[PATH_VARIABLE] = os.pathsep.join(dict.fromkeys([*_roots(), str(folder.absolute())]))
 
 
 def drop_in_folders(kind: str) -> list[Path]:
     """List the folders in which users' files of one kind (`methods`, `estimators`) may lie."""
-    roots = [Path(root) for root in os.getenv(PATH_VARIABLE, "").split(os.pathsep) if root]
-    folders = [root / place / kind for root in [*roots, Path.cwd()] for place in ("workflow", ".")]
+    roots = [*map(Path, _roots()), Path.cwd(), WORKFLOW]
+    folders = [root / place / kind for root in roots for place in ("workflow", ".")]
     own = PACKAGE / kind
     return [folder for folder in dict.fromkeys(map(Path.resolve, folders)) if folder != own]
 

@@ -14,6 +14,10 @@ from grnbench.evaluation.ranking import Ranking
 from grnbench.evaluation.scoring import Scoring
 
 
+class NothingToRank(InputError):
+    """The scored pairs are all true or all false."""
+
+
 def check_overlap(genes: Sequence[str], truth: Network) -> None:
     """Refuse a truth that shares no gene with the data, and report one that names others."""
     known = set(genes)
@@ -49,7 +53,7 @@ class Assessment:
         self._true: Mask = self._matched.true[self._matched.counted]
         if self._true.all() or not self._true.any():
             which = "every" if self._true.any() else "no"
-            raise InputError(f"{which} scored pair is a true edge, so there is nothing to rank")
+            raise NothingToRank(f"{which} scored pair is a true edge, so there is nothing to rank")
         self.ranking = Ranking(self._matched.values[self._matched.counted], self._true)
 
     def metrics(self, line_order: Floats | None = None) -> dict[str, float]:

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint envs/constraints.txt --editable
+
+.PHONY: run setup test test-slow lint benchmark
+
+run: setup
+	$(BIN)/snakemake --cores all
+
+setup: .venv/.installed
+
+test: .venv/.installed-test
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not slow"
+
+test-slow: .venv/.installed-test
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m slow
+
+lint: .venv/.installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/snakemake --lint
+
+benchmark: setup
+	$(BIN)/python benchmarks/run.py
+
+.venv/.installed: pyproject.toml envs/constraints.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(INSTALL) .
+	touch $@
+
+.venv/.installed-%: .venv/.installed
+	$(INSTALL) ".[$*]"
+	touch $@

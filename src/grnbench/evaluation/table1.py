@@ -1,0 +1,88 @@
+"""Table 1 of Budden & Crampin 2016, and ours beside it."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel, ConfigDict
+
+from grnbench.core.specs import name_in
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+COLUMNS = (("mi", "kernel"), ("mi", "ksg"), ("te", "kernel"), ("te", "ksg"))
+
+PAPER = {
+    "CenturyRND": ((0.514, 0.030), (0.478, 0.028), (0.589, 0.024), (0.603, 0.027)),
+    "CenturySF": ((0.475, 0.036), (0.505, 0.033), (0.526, 0.030), (0.561, 0.030)),
+    "CenturySW": ((0.477, 0.035), (0.471, 0.035), (0.602, 0.028), (0.598, 0.030)),
+    "JumboRND": ((0.473, 0.014), (0.439, 0.013), (0.540, 0.006), (0.564, 0.009)),
+    "JumboSF": ((0.526, 0.007), (0.577, 0.010), (0.606, 0.007), (0.649, 0.012)),
+}
+"""The paper's mean AUC and its standard deviation, for each collection and each of `COLUMNS`."""
+
+
+class Measure(BaseModel):
+    """Which results stand for the two columns of one measure."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+    kernel: str = "box"
+    """The name of the estimator in the kernel column."""
+    scoring: str = "directed"
+    """The scoring rule, which must be one of the study's."""
+
+
+class Reading(BaseModel):
+    """How the study's results are read as the cells of Table 1."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+    mi: Measure = Measure(scoring="undirected")
+    """The mutual information columns."""
+    te: Measure = Measure()
+    """The transfer entropy columns."""
+    note: str = ""
+    """What the reading assumes, printed under the table."""
+
+
+def cells(summary: "pd.DataFrame", reading: Reading, samples: Mapping[str, int]) -> "pd.DataFrame":
+    """Pick the cells from a study's summary, with plain directed TE beside each TE cell."""
+    import pandas as pd
+
+    methods, estimators = summary["method"].map(name_in), summary["estimator"].map(name_in)
+    rows = []
+    for collection, published in PAPER.items():
+        for (measure, column), (mean, sd) in zip(COLUMNS, published, strict=True):
+            read: Measure = getattr(reading, measure)
+            names = [read.kernel] if column == "kernel" else ["ksg1", "ksg2"]
+            found = summary[
+                (summary["collection"] == collection)
+                & (methods == measure)
+                & estimators.isin(names)
+            ]
+            directed = found["auroc"][found["scoring"] == "directed"]
+            for _, row in found[found["scoring"] == read.scoring].head(1).iterrows():
+                rows.append(
+                    {
+                        "collection": collection,
+                        "measure": measure,
+                        "estimator": column,
+                        "networks": row["networks"],
+                        "samples": samples[collection],
+                        "mean": row["auroc"],
+                        "sd": row["auroc_sd"],
+                        "paper_mean": mean,
+                        "paper_sd": sd,
+                        "difference": row["auroc"] - mean,
+                        "low": row["auroc_low"],
+                        "high": row["auroc_high"],
+                        "directed_mean": directed.iloc[0] if len(directed) else None,
+                    }
+                )
+    return pd.DataFrame(rows)
+
+
+def distance(table: "pd.DataFrame") -> float:
+    """The root mean square difference from the paper."""
+    return float((table["difference"] ** 2).mean() ** 0.5)

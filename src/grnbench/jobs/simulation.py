@@ -1,0 +1,28 @@
+"""Simulate a batch of networks."""
+
+from grnbench.core.seeds import derive
+from grnbench.formats.archive import Archive, writing
+from grnbench.jobs.support import Job, case_key, collecting_notices
+from grnbench.simulation.settings import Protocol
+from grnbench.simulation.simulate import simulate
+
+
+def network_seed(job: Job, network: str) -> int:
+    """Derive the seed of one network's experiments."""
+    return derive(job["seed"], job["name"], network)
+
+
+def simulate_batch(job: Job, networks: str, output: str) -> None:
+    """Make every experiment on each network, from a model that is compiled once."""
+    protocols = [Protocol(**protocol) for protocol in job["protocols"]]
+    with Archive(networks) as stored, writing(output) as archive:
+        for index, name in job["networks"]:
+            with collecting_notices() as notices:
+                experiments = simulate(
+                    stored.network(index),
+                    protocols,
+                    network_seed(job, name),
+                    f"{job['name']} network {name}",
+                )
+            for protocol, experiment in enumerate(experiments):
+                archive.add(case_key(index, protocol), experiment, notices=notices)

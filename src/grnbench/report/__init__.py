@@ -1,0 +1,1 @@
+"""Tables for reading, figures, and the page that holds them."""

@@ -1,0 +1,1 @@
+"""A study: its file, and the plan of jobs that follows from it."""

@@ -1,0 +1,68 @@
+"""Read a study file, with whatever it extends."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.error import MarkedYAMLError
+
+from grnbench.core.errors import InputError
+from grnbench.study.checking import at
+from grnbench.study.locations import find_study
+
+
+def read_study(path: Path, descendants: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """Give the keys of a study, unchecked, with `folder` made absolute."""
+    if path in descendants:
+        raise InputError(f"{path.name} extends itself")
+    try:
+        raw = _named(YAML(typ="safe", pure=True).load(path))
+    except MarkedYAMLError as error:
+        raise InputError(f"line {error.problem_mark.line + 1}: {error.problem}") from None
+    except YAMLError as error:
+        raise InputError(f"not YAML text: {str(error).splitlines()[0]}") from None
+    if not isinstance(raw, dict):
+        raise InputError("expected keys such as `collections:` and `methods:`")
+    base: dict[str, Any] = {"folder": str(path.parent)}
+    if raw.get("extends"):
+        with at("extends"):
+            parent = find_study(str(raw["extends"]), path.parent)
+            base = read_study(parent, (*descendants, path))
+        if not _names_files(base):
+            base["folder"] = str(path.parent)
+    if raw.get("folder"):
+        raw["folder"] = str(path.parent / Path(str(raw["folder"])).expanduser())
+    return merged(base, raw)
+
+
+def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Lay changes over a mapping, key by key at every depth. An empty value removes its key."""
+    result = dict(base)
+    for key, value in changes.items():
+        if value is None:
+            result.pop(key, None)
+        elif isinstance(value, dict):
+            inherited = result.get(key)
+            both = isinstance(inherited, dict)
+            result[key] = merged(result[key], value) if both else _without_empties(key, value)
+        else:
+            result[key] = value
+    return result
+
+
+def _without_empties(key: str, value: dict[str, Any]) -> dict[str, Any]:
+    """A variant keeps its empty values, which remove keys when it is laid over the study."""
+    return value if key == "variants" else merged({}, value)
+
+
+def _names_files(raw: Mapping[str, Any]) -> bool:
+    collections = raw.get("collections", {}).values()
+    return bool(raw.get("datasets")) or any("file" in entry for entry in collections)
+
+
+def _named(value: Any) -> Any:
+    """Make every key text, so that a collection may be called 2024."""
+    if isinstance(value, dict):
+        return {str(key): _named(item) for key, item in value.items()}
+    return value

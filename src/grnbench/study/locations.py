@@ -1,0 +1,25 @@
+"""Find studies: the user's own, and those that ship with the workflow."""
+
+from pathlib import Path
+
+from grnbench.core.errors import InputError, unknown
+from grnbench.core.plugins import WORKFLOW
+
+
+def studies_in(*folders: Path) -> dict[str, Path]:
+    """Map the name of each study in the folders to its file; an earlier folder wins."""
+    paths = [path for folder in reversed(folders) for path in sorted(folder.glob("*.yaml"))]
+    return {path.stem: path.absolute() for path in paths}
+
+
+def find_study(reference: str, folder: Path = Path()) -> Path:
+    """Find a study by its path from `folder`, or by name there, in its `config/` or among ours."""
+    path = folder / Path(reference).expanduser()
+    if path.is_file():
+        return path.absolute()
+    if path.suffix in (".yaml", ".yml"):
+        raise InputError(f"there is no study file {path}")
+    known = studies_in(folder, folder / "config", WORKFLOW / "config")
+    if reference not in known:
+        raise unknown("study", reference, known)
+    return known[reference]

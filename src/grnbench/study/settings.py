@@ -1,0 +1,125 @@
+"""The keys of a study file. `workflow/schemas/study.schema.yaml` is generated from these."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from grnbench.evaluation.accuracy import Accuracy
+from grnbench.evaluation.table1 import Reading
+from grnbench.report.style import Style
+
+
+def _listed(value: Any) -> Any:
+    """Take a lone item as a list, and rejoin `te:history=2,lag=1` where YAML split it in [...]."""
+    items: list[Any] = []
+    for item in value if isinstance(value, list) else [value]:
+        continues = isinstance(item, str) and "=" in item and ":" not in item
+        if continues and items and isinstance(items[-1], str) and ":" in items[-1]:
+            items[-1] += f",{item}"
+        else:
+            items.append(item)
+    return items
+
+
+def _as_entry(value: Any) -> Any:
+    return {"method": value} if isinstance(value, str) else value
+
+
+Names = Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
+
+
+class Keys(BaseModel):
+    """A mapping in a study file, in which an unknown key is an error."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", use_attribute_docstrings=True, coerce_numbers_to_str=True
+    )
+
+
+class MethodEntry(Keys):
+    """A method with estimators of its own."""
+
+    method: str
+    estimators: Names | None = None
+
+
+Entry = Annotated[MethodEntry, BeforeValidator(_as_entry, json_schema_input_type=str | MethodEntry)]
+Entries = Annotated[list[Entry], BeforeValidator(_listed, json_schema_input_type=str | list[Entry])]
+
+
+class Grid(Keys):
+    """What to run."""
+
+    methods: Entries | None = None
+    """Methods as `name` or `name:key=value`, or `all`."""
+    estimators: Names | None = None
+    """Estimators for the methods that take one, or `all`. By default each method's own."""
+
+
+class CollectionEntry(Grid):
+    """Networks to simulate: generated from the keys of a collection, or read from `file`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    file: str | None = None
+    """A signed network of your own, in place of generated ones."""
+    simulation: dict[str, Any] = {}
+    """Keys that differ from the study's `simulation`."""
+
+
+class Dataset(Grid):
+    """Measured data. A path may hold `*`, `**` and `{network}`, which stands for several sets."""
+
+    expression: Annotated[
+        list[str],
+        BeforeValidator(
+            lambda v: v if isinstance(v, list) else [v], json_schema_input_type=str | list[str]
+        ),
+        Field(min_length=1),
+    ]
+    """An expression table, or several to join."""
+    truth: str | None = None
+    """The true network. Without one, the data set gives ranked edges and pictures."""
+    regulators: str | list[str] | None = None
+    """The only genes that may regulate, or a file that lists them."""
+    pseudotime: str | None = None
+    """A table of each cell's pseudotime on each branch."""
+    genes_in: Literal["rows", "columns"] | None = None
+    """Where the genes are, if the table does not make it plain."""
+    transform: Literal["none", "log", "rank", "standardise"] = "none"
+    """What is done to each gene's values before inference."""
+
+
+class Study(Grid):
+    """A grnbench study."""
+
+    title: str | None = None
+    """The heading of the report. By default the study's name."""
+    extends: str | None = None
+    """A study, by name or path, whose keys this one starts from."""
+    seed: int = 0
+    """The seed from which every random stream is derived."""
+    collections: dict[str, CollectionEntry] = {}
+    """Simulated networks, by name. A list in place of a value is a sweep."""
+    simulation: dict[str, Any] = {}
+    """The experiment made on every collection. A list in place of a value is a sweep."""
+    datasets: dict[str, Dataset] = {}
+    """Measured data, by name."""
+    folder: str = "."
+    """The folder that paths start from, itself relative to the study file."""
+    scoring: Annotated[Names, Field(min_length=1)] = ["directed"]
+    """Scoring rules: `directed`, `undirected` or `net`. Each gets a leaderboard of its own."""
+    variants: dict[str, dict[str, Any]] = {}
+    """Named changes to the study, each run side by side with the others."""
+    time_limit: Annotated[float, Field(gt=0)] = 3600
+    """The seconds that a method may take on one network before it counts as failed."""
+    keep_scores: bool = True
+    """Whether score matrices stay on disk once scored, for later methods to start from."""
+    export: bool = False
+    """Whether to write each simulated network, model and expression table as plain files."""
+    table1: Reading | None = None
+    """Which results stand for the cells of Table 1 of Budden & Crampin 2016."""
+    accuracy: Accuracy | None = None
+    """Measure the bias and variance of `estimators` against closed forms."""
+    style: Style = Style()
+    """The look of the figures."""

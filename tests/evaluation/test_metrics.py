@@ -1,0 +1,83 @@
+import math
+
+import numpy as np
+import pytest
+
+from grnbench.core.errors import InputError, Notice
+from grnbench.core.network import Network
+from grnbench.core.scores import Scores
+from grnbench.evaluation.metrics import assess
+
+GENES = tuple("ABCDEFG")
+
+
+def network(*edges, genes=GENES):
+    """Edges such as "AB+"."""
+    ends = [[genes.index(edge[end]) for edge in edges] for end in (0, 1)]
+    signs = [{"+": 1, "-": -1, "": 0}[edge[2:]] for edge in edges]
+    return Network(genes, *map(np.array, (*ends, signs)))
+
+
+def matrix(**cells):
+    values = np.zeros((len(GENES),) * 2)
+    for pair, value in cells.items():
+        values[GENES.index(pair[0]), GENES.index(pair[1])] = value
+    return values
+
+
+def test_a_reversed_edge_is_wrong_only_when_directed():
+    scores, truth = Scores(matrix(BA=1)), network("AB")
+    assert assess(GENES, scores, truth)["auroc"] == pytest.approx(20 / 41)
+    assert assess(GENES, scores, truth, "undirected")["auroc"] == 1
+    assert assess(GENES, scores, truth, "undirected")["pairs"] == 21
+
+
+def test_net_scoring_ranks_the_difference():
+    scores = Scores(matrix(AB=2, BA=1, CD=5, DC=5))
+    assert assess(GENES, scores, network("BA"), "net")["auroc"] == 1
+
+
+def test_self_loops_and_repeats_do_not_count():
+    metrics = assess(GENES, Scores(matrix(AB=1)), network("AB", "AB", "CC"))
+    assert (metrics["auroc"], metrics["true_edges"], metrics["pairs"]) == (1, 1, 42)
+    assert metrics["early_precision_ratio"] == 42
+
+
+def test_regulators_restrict_the_pairs():
+    metrics = assess(GENES, Scores(matrix(AB=1, CD=9)), network("AB", "EF"), regulators=["A"])
+    assert (metrics["aupr"], metrics["true_edges"], metrics["pairs"]) == (1, 1, 6)
+
+
+def test_sign_accuracy_counts_no_opinion_half():
+    scores = Scores(matrix(AB=1), signs=matrix(AB=1, BC=1, DE=-1).astype(np.int8))
+    truth = network("AB+", "BC-", "CD+", "DE-", "EF")
+    assert assess(GENES, scores, truth)["sign_accuracy"] == 2.5 / 4
+    assert math.isnan(assess(GENES, Scores(scores.values), truth)["sign_accuracy"])
+
+
+def test_a_selection_has_precision_and_recall():
+    values = matrix(AB=1, CD=1, EF=1)
+    metrics = assess(GENES, Scores(values, kept=values > 0), network("AB", "BC"))
+    assert (metrics["kept_precision"], metrics["kept_recall"]) == (1 / 3, 1 / 2)
+
+
+@pytest.mark.parametrize(
+    ("error", "edges", "fooled"),
+    [
+        ("cascade_error", ("AB", "BC"), {"AC": 1}),
+        ("fan_out_error", ("AB", "AC"), {"BC": 1, "CB": 1}),
+        ("fan_in_error", ("AC", "BC", "DE"), {"AC": -1, "BC": -1}),
+        ("feed_forward_error", ("AB", "BC", "AC"), {"AC": -1}),
+    ],
+)
+def test_a_motif_error_is_zero_until_the_motif_fools_the_ranking(error, edges, fooled):
+    right = dict.fromkeys(edges, 2)
+    assert assess(GENES, Scores(matrix(**right)), network(*edges))[error] == pytest.approx(0)
+    assert assess(GENES, Scores(matrix(**right | fooled)), network(*edges))[error] > 0.3
+
+
+def test_the_truth_must_share_genes():
+    with pytest.raises(InputError, match="shares no gene"):
+        assess(GENES, Scores(matrix()), network("ab", genes=("a", "b")))
+    with pytest.warns(Notice, match="1 of the truth's 3 genes.*Z"):
+        assess(GENES, Scores(matrix()), network("AB", "BZ", genes=("A", "B", "Z")))

@@ -1,0 +1,125 @@
+import jsonschema
+import pytest
+from ruamel.yaml import YAML
+from support import INPUTS, ROOT
+
+from grnbench.core.errors import InputError
+from grnbench.core.plugins import PATH_VARIABLE
+from grnbench.study.plan import Plan
+from grnbench.study.schema import schema
+
+SMALL = "collections: {small: {topology: erdos-renyi, genes: 20, edges: 40, networks: 3}}\n"
+SHIPPED = sorted((ROOT / "config").glob("*.yaml"))
+
+
+@pytest.fixture
+def plan(tmp_path, monkeypatch):
+    monkeypatch.setenv(PATH_VARIABLE, "")
+
+    def plan_of(text):
+        (tmp_path / "study.yaml").write_text(text)
+        return Plan(tmp_path / "study.yaml")
+
+    return plan_of
+
+
+def grid(plan):
+    return [str(each) for each in plan.listed[:-3]]
+
+
+def test_the_grid_follows_from_what_methods_declare(plan):
+    found = plan(SMALL + "methods: [pearson, clr]\nestimators: [ksg1, box]")
+    assert grid(found) == ["pearson", "clr/ksg1", "clr/box"]
+    assert found.parts("clr.box") == ["mi.box"]
+    assert found.reported[-3:] == ["random", "source-variance", "target-variance"]
+
+
+def test_settings_with_commas_survive_a_bracketed_list(plan):
+    found = plan(SMALL + "methods: [te:history=2,lag=3, pearson]\nestimators: bins:n=3,cut=width")
+    assert grid(found) == ["te:history=2,lag=3/bins:n=3,cut=width", "pearson"]
+
+
+def test_all_leaves_out_what_the_data_cannot_serve(plan):
+    names = {each.method for each in plan(SMALL + "methods: all").listed}
+    assert "te" in names and "zscore" not in names
+
+
+def test_a_sweep_of_experiments_shares_its_networks(plan):
+    found = plan(SMALL.replace("20", "[20, 30]") + "simulation: {noise: [0, 0.1], series: 2}")
+    assert [tuple(each.labels.values()) for each in found.settings] == [
+        ("small", genes, noise) for genes in (20, 30) for noise in (0, 0.1)
+    ]
+    assert [len(source.protocols) for source in found.sources.values()] == [2, 2]
+
+
+def test_variants_share_what_they_do_not_change(plan):
+    variants = "variants: {a: {}, b: {scoring: net}, c: {simulation: {noise: 0.1}}}"
+    found = plan(SMALL + variants)
+    assert [each.protocol for each in found.settings] == [0, 0, 1]
+    assert len(found.batches) == 1
+
+
+def test_extending_changes_and_removes_keys(plan):
+    found = plan("extends: table1\ncollections: {JumboSF: , CenturySW: {networks: 2}}")
+    counts = {source.name: len(source.networks) for source in found.sources.values()}
+    assert counts == {"CenturyRND": 50, "CenturySF": 50, "CenturySW": 2, "JumboRND": 5}
+
+
+def test_batches_hold_each_network_once(plan):
+    batches = plan(SMALL.replace("networks: 3", "networks: 777")).batches.values()
+    assert [n for batch in batches for n in batch.networks] == list(range(777))
+    assert len(batches) > 1
+
+
+def test_a_placeholder_finds_each_network(plan, tmp_path):
+    for name in ("2", "10"):
+        (tmp_path / "deep" / name).mkdir(parents=True)
+        table = (INPUTS / "clean/expression.tsv").read_bytes()
+        (tmp_path / "deep" / name / f"net_{name}.tsv").write_bytes(table)
+    found = plan('datasets: {mine: {expression: "**/net_{network}.tsv"}}')
+    assert found.sources["mine"].networks == ["2", "10"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (SMALL + "method: [mi]", "unknown key 'method'.*'methods'"),
+        (SMALL.replace("genes", "gene"), "collections.small: unknown key 'gene'.*'genes'"),
+        (SMALL.replace("renyi", "reni"), "collections.small.topology.*'erdos-renyi'"),
+        (SMALL.replace("40", "400"), "edges: 400 is more than the 380 pairs"),
+        (SMALL.replace("20", "2000000"), "genes: 2,000,000 is past the limit"),
+        (SMALL.replace("networks: 3", "networks: 1000000000"), "networks.*limit"),
+        (SMALL + "methods: [aracnee]", "methods: unknown method 'aracnee'.*'aracne'"),
+        (SMALL + "estimators: [ksg1:k=0]", "estimators: .*k must be at least 1"),
+        (SMALL + "scoring: direct", "scoring: .*'directed'"),
+        (SMALL + "simulation: {nois: 1}", "simulation: unknown key 'nois'.*'noise'"),
+        (SMALL + "simulation: {noise: [0, 0]}", "noise must list each of its values once"),
+        (
+            SMALL + "simulation: {design: steady-states}\nmethods: te",
+            "te needs a time series.*'mi'",
+        ),
+        (SMALL + "methods: [zscore]", "zscore needs knockouts"),
+        (SMALL + "seed: 1\nseed: 2", "line 3.*duplicate key"),
+        (SMALL + "extends: study", "extends itself"),
+        ("datasets: {mine: {expression: no.tsv}}", "datasets.mine: there is no file no.tsv"),
+        ("datasets: {mine: {expresion: a}}", "datasets.mine: unknown key.*'expression'"),
+        ("methods: [mi]", "needs `collections` or `datasets`"),
+        ("", "expected keys"),
+    ],
+)
+def test_a_mistake_is_one_line_that_names_the_key(plan, text, message):
+    with pytest.raises(InputError, match=message) as caught:
+        plan(text)
+    assert "\n" not in str(caught.value)
+
+
+def test_the_schema_file_is_current():
+    assert YAML(typ="safe").load(ROOT / "workflow/schemas/study.schema.yaml") == schema()
+
+
+@pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
+def test_shipped_studies_meet_the_schema(path):
+    study = YAML(typ="safe").load(path)
+    jsonschema.validate(study, schema())
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(study | {"simulation": {"nois": 1}}, schema())

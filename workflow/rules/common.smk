@@ -1,0 +1,105 @@
+import re
+
+from grnbench.study import fingerprints, resources
+from grnbench.study.runs import Run
+
+RUN = Run(config, leads=workflow.is_main_process)
+
+NETWORKS = "results/{study}/networks/{source}.npz"
+EXPERIMENTS = "results/{study}/simulation/{batch}.npz"
+SCORES = "results/{study}/inference/{batch}/{combination}.npz"
+PASSING_SCORES = "results/{study}/inference/{batch}/{combination}.tmp"
+
+
+wildcard_constraints:
+    study="|".join(map(re.escape, RUN.studies)),
+    source="[^/]+",
+    batch="[^/]+",
+    combination="[^/]+",
+
+
+def plan(wildcards):
+    return RUN.plan(wildcards.study)
+
+
+def batch_of(wildcards):
+    return plan(wildcards).batches[wildcards.batch]
+
+
+def batches_of(wildcards):
+    """The batches that a job works on: its own, its combination's, or all of the study's."""
+    if "batch" in wildcards.keys():
+        return [batch_of(wildcards)]
+    if "combination" in wildcards.keys():
+        return plan(wildcards).batches_of(wildcards.combination)
+    return list(plan(wildcards).batches.values())
+
+
+def memory(wildcards, attempt):
+    genes = max((batch.source.genes for batch in batches_of(wildcards)), default=0)
+    return resources.memory_mb(genes, attempt)
+
+
+def minutes(wildcards, attempt):
+    return resources.minutes(batches_of(wildcards), attempt)
+
+
+def networks_of_batch(wildcards):
+    return NETWORKS.format(study=wildcards.study, source=batch_of(wildcards).source.id)
+
+
+def scores_file(wildcards, batch, combination):
+    pattern = SCORES if plan(wildcards).study.keep_scores else PASSING_SCORES
+    return pattern.format(study=wildcards.study, batch=batch, combination=combination)
+
+
+def earlier_scores(wildcards):
+    parts = plan(wildcards).parts(wildcards.combination)
+    return [scores_file(wildcards, wildcards.batch, part) for part in parts]
+
+
+def evaluation_input(wildcards):
+    batches = batches_of(wildcards)
+    sources = dict.fromkeys(b.source.id for b in batches if b.source.has_truth)
+    return {
+        "networks": expand(NETWORKS, study=wildcards.study, source=list(sources)),
+        "experiments": expand(
+            EXPERIMENTS, study=wildcards.study, batch=[batch.id for batch in batches]
+        ),
+        "scores": [
+            scores_file(wildcards, batch.id, wildcards.combination) for batch in batches
+        ],
+    }
+
+
+def summary_input(wildcards):
+    found = plan(wildcards)
+    return {
+        "metrics": expand(
+            rules.evaluate.output, study=wildcards.study, combination=found.reported
+        ),
+        "accuracy": expand(
+            rules.measure_accuracy.output,
+            study=wildcards.study,
+            estimator=list(found.assayed),
+        ),
+    }
+
+
+def plain_files(wildcards):
+    """The ranked edges of every data set, and the simulated data if the study exports them."""
+    found = plan(wildcards)
+    edges = [
+        rules.write_edges.output[0].format(
+            study=wildcards.study, batch=batch.id, combination=combination
+        )
+        for combination in found.reported
+        for batch in found.batches_of(combination)
+        if batch.source.readings
+    ]
+    simulated = [b.id for b in found.batches.values() if not b.source.readings]
+    return edges + expand(
+        rules.export.output,
+        study=wildcards.study,
+        batch=simulated if found.study.export else [],
+    )

@@ -1,0 +1,61 @@
+rule evaluate:
+    """Score one combination on every network."""
+    input:
+        unpack(evaluation_input),
+    output:
+        "results/{study}/evaluation/{combination}.json",
+    log:
+        "results/{study}/logs/evaluation/{combination}.log",
+    priority: 2
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
+    params:
+        job=lambda w: plan(w).evaluation_job(w.combination),
+    script:
+        "../../scripts/evaluate.py"
+
+
+rule measure_accuracy:
+    """Measure the bias and variance of one estimator against closed forms."""
+    output:
+        "results/{study}/evaluation/accuracy/{estimator}.tsv",
+    log:
+        "results/{study}/logs/accuracy/{estimator}.log",
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
+    params:
+        job=lambda w: plan(w).accuracy_job(w.estimator),
+    script:
+        "../../scripts/measure_accuracy.py"
+
+
+rule summarise:
+    """Gather the metrics into tables, with intervals and tests."""
+    input:
+        unpack(summary_input),
+    output:
+        multiext(
+            "results/{study}/",
+            "scores.tsv",
+            "summary.tsv",
+            "leaderboard.tsv",
+            "comparisons.tsv",
+            "failures.tsv",
+            "notices.tsv",
+            "curves.tsv",
+            "similarity.tsv",
+            "top_edges.tsv",
+            "maps.tsv",
+            "study.json",
+        ),
+    log:
+        "results/{study}/logs/summary.log",
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
+    params:
+        job=lambda w: plan(w).summary_job(),
+    script:
+        "../../scripts/summarise.py"

@@ -1,0 +1,42 @@
+rule infer:
+    """Run one method with one estimator on a batch."""
+    input:
+        experiments=EXPERIMENTS,
+        parts=earlier_scores,
+    output:
+        SCORES,
+    log:
+        "results/{study}/logs/inference/{batch}/{combination}.log",
+    priority: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
+    params:
+        job=lambda w: plan(w).inference_job(w.batch, w.combination),
+        retries=lambda w: RUN.retries(w.study, w.batch, w.combination),
+        time_limit=lambda w: plan(w).study.time_limit,
+    script:
+        "../../scripts/infer.py"
+
+
+use rule infer as infer_and_drop with:
+    output:
+        temp(PASSING_SCORES),
+
+
+rule write_edges:
+    """Write one combination's ranked edges for a data set, under `edges/`."""
+    input:
+        experiments=EXPERIMENTS,
+        scores=lambda w: scores_file(w, w.batch, w.combination),
+    output:
+        touch("results/{study}/inference/{batch}/{combination}.written"),
+    log:
+        "results/{study}/logs/edges/{batch}/{combination}.log",
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
+    params:
+        job=lambda w: plan(w).edges_job(w.batch, w.combination),
+    script:
+        "../../scripts/write_edges.py"

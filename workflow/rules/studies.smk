@@ -1,0 +1,34 @@
+rule verdict:
+    """Fail the run if a method failed, after every other result is written."""
+    input:
+        "results/{study}/report.html",
+        plain_files,
+    output:
+        touch("results/{study}/.complete"),
+    log:
+        "results/{study}/logs/verdict.log",
+    retries: 0
+    localrule: True
+    script:
+        "../../scripts/pass_verdict.py"
+
+
+for study_name in RUN.studies:
+
+    rule:
+        name:
+            study_name
+        input:
+            f"results/{study_name}/.complete",
+
+
+onstart:
+    RUN.forget_verdicts()
+
+
+onsuccess:
+    RUN.print_results()
+
+
+onerror:
+    RUN.print_failures()
