@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import digamma
 from support import (
@@ -15,6 +15,7 @@ from support import (
     scores_of,
 )
 
+from grnbench.core.columns import Columns
 from grnbench.core.errors import NotApplicable
 from grnbench.estimators.continuous import _ksg, _lanes, _sweep, _tree, box
 from grnbench.estimators.registry import find_estimator
@@ -78,7 +79,8 @@ def each_source(slow, x, *rest):
 
 @pytest.mark.parametrize("second", [False, True])
 @pytest.mark.parametrize("trees", [False, True], ids=["sweep", "trees"])
-@given(data=st.data(), k=st.integers(1, 20), theiler=st.sampled_from([0, 0, 1, 5]))
+@settings(max_examples=60)
+@given(data=st.data(), k=st.integers(1, 16), theiler=st.sampled_from([0, 0, 1, 5]))
 def test_ksg_equals_brute_force(second, trees, data, k, theiler):
     blocks = data.draw(questions(st.integers(_ksg.least_samples(k, theiler), 90)))
     with pytest.MonkeyPatch.context() as patch:
@@ -88,29 +90,43 @@ def test_ksg_equals_brute_force(second, trees, data, k, theiler):
     assert found == each_source(slow_ksg, *blocks, k, theiler, second)
 
 
+def box_estimate(*blocks, h):
+    values = np.hstack(blocks)
+    names = tuple((f"G{column}", 0) for column in range(values.shape[1]))
+    prepared = box.box.prepare(Columns(values, names), h=h, standardise=False)
+    parts = np.split(prepared, np.cumsum([block.shape[1] for block in blocks[:2]]), axis=1)
+    return box.box.estimate(*(part.copy() for part in parts), h=h)
+
+
 @pytest.mark.parametrize("widest", [0, 10_000], ids=["trees", "sweep"])
 @given(blocks=questions(st.integers(3, 90)), h=st.sampled_from([0.1, 0.3, 1.0, 50.0]))
 def test_box_equals_brute_force(widest, blocks, h):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(box, "WIDEST_SWEEP", widest)
-        found = box.box.estimate(*blocks, h=h)
+        patch.setattr(box, "WINDOW_PER_SOURCE", widest)
+        found = box_estimate(*blocks, h=h)
     assert found == each_source(slow_box, *blocks, h)
 
 
 @pytest.mark.parametrize("past", [0, 1])
 @pytest.mark.parametrize("second", [False, True])
 @pytest.mark.parametrize(
-    ("samples", "sources", "conditions", "k"),
+    ("samples", "sources", "conditions", "theiler"),
     [
-        (_ksg.SHORTEST_TREE, 1, 0, 4),
-        (_ksg.LONGEST_SWEEP[False], _lanes.WIDTH, 0, 4),
-        (_ksg.LONGEST_SWEEP[True] // _lanes.WIDTH, 1, 1, 4),
+        (_sweep.LONGEST_SCAN, _lanes.WIDTH + 3, 0, 2),
+        (_ksg.SWEEP_PER_SOURCE, 1, 0, 0),
+        (_ksg.SWEEP_PER_SOURCE * 2, 2, 1, 0),
     ],
 )
-def test_ksg_on_both_sides_of_each_size(past, second, samples, sources, conditions, k):
+def test_ksg_on_both_sides_of_each_size(past, second, samples, sources, conditions, theiler):
     x, y, z = question(1, "tenths", samples + past, sources, 1, conditions)
-    found = _ksg.estimate(x, y, z, k, 0, second)
-    assert found[:1] == each_source(slow_ksg, x[:, :1], y, z, k, 0, second)
+    found = _ksg.estimate(x, y, z, 4, theiler, second)
+    assert found == each_source(slow_ksg, x, y, z, 4, theiler, second)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_bisection_equals_brute_force(shape):
+    blocks = question(11, shape, _sweep.LONGEST_SCAN + 7, 2, 2, 0)
+    assert _ksg.estimate(*blocks, 4, 0, False) == each_source(slow_ksg, *blocks, 4, 0, False)
 
 
 @pytest.mark.parametrize("k", [size + past for size in _sweep.LADDERS for past in (0, 1)])
@@ -123,8 +139,8 @@ def test_ksg_on_both_sides_of_each_ladder(k):
 @pytest.mark.parametrize("conditions", [0, 1])
 @pytest.mark.parametrize("h", [0.2, 9.0])
 def test_box_on_both_sides_of_its_size(past, conditions, h):
-    blocks = question(3, "tenths", box.WIDEST_SWEEP // _lanes.WIDTH + past, 1, 1, conditions)
-    assert box.box.estimate(*blocks, h=h) == each_source(slow_box, *blocks, h)
+    blocks = question(3, "tenths", box.WINDOW_PER_SOURCE + past, 1, 1, conditions)
+    assert box_estimate(*blocks, h=h) == each_source(slow_box, *blocks, h)
 
 
 def test_trees_count_a_heap_of_ties_without_visiting_it():

@@ -40,6 +40,7 @@ class Information:
         self._present = ~np.isnan(columns.values)
         self._varies = varies(columns.values)
         self._whole = self._present[sampled].all(axis=0) & self._varies
+        self._gapped = self._varies & ~self._whole
         self._slot = np.cumsum(self._whole) - 1
         if self._whole.any():
             prepare = estimator.bound(estimator.prepare)
@@ -53,15 +54,16 @@ class Information:
         answers = np.zeros(len(sources))
         if not asked:
             return answers
-        open_ = self._varies[sources]
+        direct, gapped = self._whole[sources], self._gapped[sources]
         for column in asked + given:
-            open_ &= sources != column
-        direct = open_ & self._whole[sources] & self._whole[asked + given].all()
-        if direct.any():
-            blocks = self._block(sources[direct]), self._block(asked), self._block(given)
-            answers[direct] = self._estimate(*blocks)
-        gapped = np.flatnonzero(open_ & ~direct)
-        if len(gapped):
+            other = sources != column
+            direct &= other
+            gapped &= other
+            if self._gapped[column]:
+                direct, gapped = np.zeros_like(direct), direct | gapped
+        if len(chosen := sources[direct]):
+            answers[direct] = self._estimate(self._block(chosen), *map(self._block, (asked, given)))
+        if np.count_nonzero(gapped):
             answers[gapped] = self._despite_gaps(sources[gapped], asked, given)
         return answers
 
@@ -92,7 +94,7 @@ class Information:
             answers[np.ix_(known, known)] = all_pairs(self._prepared)
 
         def fill(target: int) -> None:
-            sources = np.flatnonzero(~(known[:target] & known[target]))
+            sources = np.flatnonzero(~known[:target]) if known[target] else np.arange(target)
             answers[sources, target] = answers[target, sources] = self(sources, target)
 
         if not known.all():
@@ -107,7 +109,7 @@ class Information:
         answers = np.zeros(len(self._whole))
         if self._whole.any():
             answers[self._whole] = self.estimator.bound(self.estimator.entropy)(self._prepared)
-        for column in np.flatnonzero(self._varies & ~self._whole):
+        for column in np.flatnonzero(self._gapped):
             if part := self._within(self._present[:, column], np.array([column])):
                 answers[column] = part.entropies()[0]
         return answers
@@ -116,8 +118,8 @@ class Information:
         distinct = dict.fromkeys(_positions(columns).tolist())
         return [column for column in distinct if self._varies[column] and column not in apart_from]
 
-    def _block(self, columns: Positions) -> NDArray[Any]:
-        return self._prepared.take(self._slot[_positions(columns)], axis=-1)
+    def _block(self, columns: Ints | list[int]) -> NDArray[Any]:
+        return self._prepared.take(self._slot.take(columns), axis=-1)
 
     def _within(self, rows: Mask, columns: Ints) -> "Information | None":
         if rows.sum() < self._least:

@@ -12,11 +12,8 @@ from grnbench.estimators.continuous._lanes import WIDTH
 from grnbench.estimators.continuous._sweep import LADDERS, sweep
 from grnbench.estimators.continuous._tree import Space
 
-LONGEST_SWEEP = {False: 600, True: 3000}
-"""Without and with a condition, the samples past which trees beat a sweep with full lanes."""
-
-SHORTEST_TREE = 256
-"""Up to this many samples a sweep wins even for one source."""
+SWEEP_PER_SOURCE = 400
+"""A sweep beats trees up to this many samples for each source that shares it, to two blocks."""
 
 
 def jittered(columns: Columns, jitter: NonNegative = 1e-8, standardise: bool = True) -> Floats:
@@ -36,7 +33,7 @@ def estimate(
     """Estimate by the first or the second algorithm, with whichever search is faster."""
     samples, count = sources.shape
     conditional = condition.shape[1] > 0
-    longest = max(SHORTEST_TREE, LONGEST_SWEEP[conditional] * min(count, WIDTH) // WIDTH)
+    longest = SWEEP_PER_SOURCE * min(count, 2 * WIDTH)
     search = sweep if samples <= longest and k <= LADDERS[-1] else _by_trees
     constant, given, joint = _terms(samples, k, second, conditional)
     return constant + search(sources, target, condition, k, theiler, second, given, joint) / samples
@@ -83,7 +80,7 @@ def _by_trees(
         else:
             radii = np.tile(np.nextafter(radius, -1), (len(xyz.points), 1))
         nz = z.count_neighbours(radii[past_y:], theiler)
-        nxz = (x * z).count_neighbours(np.vstack([radii[:1], radii[past_y:]]), theiler)
+        nxz = (x * z).count_neighbours(np.concatenate([radii[:1], radii[past_y:]]), theiler)
         nyz = yz.count_neighbours(radii[1:], theiler)
         totals[source] = (given[nz] - (joint[nxz] + joint[nyz])).sum()
     return totals

@@ -1,10 +1,12 @@
 """Eight floats as one Numba value, so that a kernel's state stays in vector registers.
 
-Lanes take `+ - < <=`, with each other and with numbers, and comparisons join with `&`. LLVM fits them to
-whatever registers the processor has. Numba's cache does not notice edits to this file: after one,
-delete the `__pycache__` beside it.
+Lanes take `+ - * < <=`, with each other and with numbers, and comparisons join with `&`. LLVM fits
+them to whatever registers the processor has. Numba's cache does not notice edits to this file:
+after one, delete the `__pycache__` beside it.
 """
 
+import ctypes
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -21,7 +23,10 @@ WIDTH = 8
 Lanes = Any
 """Annotates a value of `WIDTH` floats inside a kernel."""
 
+Tally = tuple[Lanes, Lanes, Lanes, Lanes]
+
 kernel = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+inlined = njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 _FLOATS = ir.VectorType(ir.DoubleType(), WIDTH)
 _WHOLES = ir.VectorType(ir.IntType(64), WIDTH)
@@ -81,6 +86,7 @@ def _greater(builder: Any, first: Any, second: Any) -> Any:
 
 _extend(operator.add, _lanes, ir.IRBuilder.fadd)
 _extend(operator.sub, _lanes, ir.IRBuilder.fsub)
+_extend(operator.mul, _lanes, ir.IRBuilder.fmul)
 _extend(operator.and_, _mask, ir.IRBuilder.and_)
 _extend(operator.lt, _mask, lambda builder, a, b: builder.fcmp_ordered("<", a, b))
 _extend(operator.le, _mask, lambda builder, a, b: builder.fcmp_ordered("<=", a, b))
@@ -222,48 +228,57 @@ def admit(_: Any, rungs: Any, value: Any) -> Any:
     return rungs(rungs, value), generate
 
 
+@inlined
+def tally(sums: Tally, mask: Lanes) -> Tally:
+    """Count the true lanes. Four sums take turns, so that no addition waits for the last."""
+    return sums[1], sums[2], sums[3], where(mask, sums[0] + 1, sums[0])
+
+
+@inlined
+def no_tally() -> Tally:
+    """Start a count."""
+    return lanes(0), lanes(0), lanes(0), lanes(0)
+
+
+@inlined
+def total(sums: Tally) -> Lanes:
+    """End a count."""
+    return (sums[0] + sums[1]) + (sums[2] + sums[3])
+
+
+@inlined
+def count_sorted(lines: Floats, start: Lanes, size: int, own: Lanes, radius: Lanes) -> Lanes:
+    """Count the values within a radius of `own`, one of the `size` sorted ones from `start` on.
+
+    Both ends are found by bisection. It compares differences: `own ± radius` can round wrongly.
+    """
+    first = last = start
+    while size > 1:
+        half = size // 2
+        first = where(radius < own - look_up(lines, first + (half - 1)), first + half, first)
+        last = where(look_up(lines, last + half) - own <= radius, last + half, last)
+        size -= half
+    return where(radius < 0, 0, last - first + 1)
+
+
 def aligned(*shape: int) -> Floats:
     """Allocate an array of lanes, none of which straddles two cache lines."""
-    size = WIDTH * int(np.prod(shape))
-    room = np.empty(size + WIDTH)
-    skip = -room.ctypes.data // room.itemsize % WIDTH
-    return room[skip : skip + size].reshape(*shape, WIDTH)
+    room = np.empty(WIDTH * (math.prod(shape) + 1))
+    skip = -ctypes.addressof(ctypes.c_char.from_buffer(room)) % (WIDTH * room.itemsize)
+    return np.ndarray((*shape, WIDTH), buffer=room, offset=skip)
 
 
-def in_blocks(columns: Floats) -> Floats:
-    """Turn samples × columns into blocks × samples × lanes. The last column fills spare lanes."""
-    blocks = aligned(-(-columns.shape[1] // WIDTH), len(columns))
-    _deal(columns, blocks)
+def in_blocks(values: Floats, rows: Ints, columns: Ints) -> Floats:
+    """Lay out some rows and columns as blocks × rows × lanes. The last column fills spare lanes."""
+    blocks = aligned(-(-len(columns) // WIDTH), len(rows))
+    _deal(values, rows, columns, blocks)
     return blocks
 
 
 @kernel
-def _deal(columns: Floats, blocks: Floats) -> None:
-    samples, count = columns.shape
+def _deal(values: Floats, rows: Ints, columns: Ints, blocks: Floats) -> None:
     for block in range(len(blocks)):
-        for sample in range(samples):
-            for lane in range(WIDTH):
-                blocks[block, sample, lane] = columns[sample, min(block * WIDTH + lane, count - 1)]
-
-
-@njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
-def count_near(
-    blocks: Floats, block: int, rows: Ints, count: int, own: Lanes, radius: Lanes
-) -> Lanes:
-    """Count those of `rows[:count]` within the radius. Four sums overlap their additions."""
-    a = b = c = d = lanes(0)
-    rest = count & ~3
-    for place in range(0, rest, 4):
-        a = where(distance(load(blocks, (block, rows[np.uintp(place)])), own) <= radius, a + 1, a)
-        b = where(
-            distance(load(blocks, (block, rows[np.uintp(place + 1)])), own) <= radius, b + 1, b
-        )
-        c = where(
-            distance(load(blocks, (block, rows[np.uintp(place + 2)])), own) <= radius, c + 1, c
-        )
-        d = where(
-            distance(load(blocks, (block, rows[np.uintp(place + 3)])), own) <= radius, d + 1, d
-        )
-    for place in range(rest, count):
-        a = where(distance(load(blocks, (block, rows[np.uintp(place)])), own) <= radius, a + 1, a)
-    return (a + b) + (c + d)
+        for lane in range(WIDTH):
+            column = np.uintp(columns[min(block * WIDTH + lane, len(columns) - 1)])
+            for place in range(len(rows)):
+                blocks[block, place, lane] = values[np.uintp(rows[place]), column]

@@ -1,9 +1,11 @@
 """KSG for short series: eight sources at a time, over the target's neighbours in order.
 
-Samples are sorted by one column that all sources share. From each sample the sweep walks outwards
-in that order, and stops once the column alone puts the rest beyond every lane's k-th neighbour.
-The walk and its distances are worked out once, only as far as some source needs them.
+The samples are sorted by one column that all sources share, and cut into groups. From each sample
+the sweep walks outwards, group by group, until that column alone puts the rest beyond every lane's
+k-th neighbour. The walk and its distances are worked out once, as far as some source needs them.
 """
+
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,9 +13,10 @@ from grnbench.core.arrays import Floats, Ints
 from grnbench.estimators.continuous._lanes import (
     WIDTH,
     admit,
-    count_near,
+    count_sorted,
     distance,
     in_blocks,
+    inlined,
     just_below,
     kernel,
     ladder,
@@ -21,16 +24,21 @@ from grnbench.estimators.continuous._lanes import (
     larger,
     load,
     look_up,
+    no_tally,
     some,
     store,
+    tally,
+    total,
     where,
 )
 
-LADDERS = (4, 8, 16)
+LADDERS = (4, 8, 16, 32)
 """The numbers of neighbours for which the kernel is compiled. The last is the largest k."""
 
-STRIDE = 8
-"""Steps between tests of whether to stop."""
+GROUP = 4
+
+LONGEST_SCAN = 256
+"""Up to this many samples, comparing with all of a source's values beats bisecting them."""
 
 
 def sweep(
@@ -44,108 +52,158 @@ def sweep(
     joint: Floats,
 ) -> Floats:
     """Sum given[n_z] − joint[n_xz] − joint[n_yz] over the samples, for each source."""
+    samples = len(sources)
     shared = np.concatenate([condition, target], axis=1)
     order = shared[:, 0].argsort()
-    unused = next(size for size in LADDERS if size >= k) - k
-    start = (-np.inf,) * unused + (np.inf,) * k
-    blocks = in_blocks(sources)
-    totals = np.zeros((len(blocks), WIDTH))
-    room = len(shared) + STRIDE
-    walk = np.empty(room, np.intp), *np.empty((4, room))
+    rows = np.concatenate([order, order[-1:].repeat(-samples % GROUP)])
+    # A block walks as far as its most demanding lane, so sources that move alike go together.
+    alike = np.abs(sources[samples // 2] - sources[samples * 7 // 16 - 1]).argsort()
+    x = in_blocks(sources, rows, alike)
+    bisect = samples > LONGEST_SCAN and not condition.shape[1]
+    lines = np.sort(x[:, :samples].transpose(0, 2, 1)).ravel() if bisect else np.empty(0)
+    totals = np.zeros((len(x), WIDTH))
     _sweep(
-        blocks,
-        shared[order],
+        x,
+        lines,
+        shared.T.take(rows, axis=1),
         condition.shape[1],
-        order,
-        start,
+        rows,
+        order.argsort(),
+        _start(k),
         theiler,
         second,
         given,
         joint,
-        *walk,
+        np.empty(len(rows), np.uintp),
+        np.empty((4, len(rows))),
         totals,
     )
-    return totals.ravel()[: sources.shape[1]]
+    return totals.take(alike.argsort())
+
+
+@lru_cache
+def _start(k: int) -> tuple[float, ...]:
+    """Block the ladder's lowest rungs, so that its top one will hold the k-th distance."""
+    rungs = next(size for size in LADDERS if size >= k)
+    return (-np.inf,) * (rungs - k) + (np.inf,) * k
+
+
+_GAP, _DY, _DZ, _DYZ = range(4)
+_LANE_NUMBERS = np.arange(float(WIDTH)).reshape(1, WIDTH)
 
 
 @kernel
 def _sweep(
     x: Floats,
+    lines: Floats,
     shared: Floats,
     conditions: int,
-    order: Ints,
+    rows: Ints,
+    places: Ints,
     start: tuple[float, ...],
     theiler: int,
     second: bool,
     given: Floats,
     joint: Floats,
-    rows: Ints,
-    gaps: Floats,
-    dy: Floats,
-    dz: Floats,
-    dyz: Floats,
+    walk: Ints,
+    apart: Floats,
     totals: Floats,
 ) -> None:
-    samples, columns = shared.shape
+    samples, groups = len(places), len(rows) // GROUP
     for place in range(samples):
-        row = order[place]
-        left, right, known = place - 1, place + 1, 0
+        row = rows[place]
+        left = right = known = 0
         for block in range(len(x)):
-            own = load(x, (block, row))
+            own = load(x, (block, place))
             nearest = ladder(start)
             steps = 0
-            while steps < samples:
-                while known < steps + STRIDE:
-                    below = shared[place, 0] - shared[left, 0] if left >= 0 else np.inf
-                    above = shared[right, 0] - shared[place, 0] if right < samples else np.inf
-                    leftwards = below < above
-                    other = left if leftwards else right if right < samples else place
-                    left -= leftwards
-                    right += not leftwards
-                    in_y = in_z = np.inf if abs(order[other] - row) <= theiler else 0.0
-                    for column in range(conditions):
-                        apart = abs(shared[other, column] - shared[place, column])
-                        in_z = apart if apart > in_z else in_z
-                    for column in range(conditions, columns):
-                        apart = abs(shared[other, column] - shared[place, column])
-                        in_y = apart if apart > in_y else in_y
-                    rows[known], gaps[known] = order[other], below if leftwards else above
-                    dy[known], dz[known], dyz[known] = in_y, in_z, in_y if in_y > in_z else in_z
+            while steps < groups:
+                if steps == known:
+                    if not known:
+                        left = right = place // GROUP * GROUP
+                    below = shared[0, place] - shared[0, left - 1] if left else np.inf
+                    above = shared[0, right] - shared[0, place] if right < samples else np.inf
+                    leftwards = (below < above) | (right >= samples)
+                    left -= GROUP * leftwards
+                    walk[known] = left if leftwards else right
+                    right += GROUP * (not leftwards)
+                    apart[_GAP, known] = below if leftwards else above
+                    _measure(shared, conditions, rows, samples, theiler, place, walk[known], apart)
                     known += 1
-                if not some(gaps[steps] <= nearest[-1]):
+                if not some(apart[_GAP, steps] <= nearest[-1]):
                     break
-                for ahead in range(STRIDE):
-                    step = np.uintp(steps + ahead)
-                    dx = distance(load(x, (block, rows[step])), own)
-                    nearest = admit(nearest, larger(dx, dyz[step]))
-                steps += STRIDE
+                for member in range(GROUP):
+                    other = walk[steps] + np.uintp(member)
+                    dx = distance(load(x, (block, other)), own)
+                    nearest = admit(nearest, larger(dx, apart[_DYZ, other]))
+                steps += 1
 
             if second:
                 ex = ey = ez = lanes(0)
-                for step in range(np.uintp(steps)):
-                    dx = distance(load(x, (block, rows[step])), own)
-                    near = larger(dx, dyz[step]) <= nearest[-1]
-                    ex = where(near, larger(ex, dx), ex)
-                    ey = where(near, larger(ey, dy[step]), ey)
-                    ez = where(near, larger(ez, dz[step]), ez)
+                for step in range(steps):
+                    for member in range(GROUP):
+                        other = walk[step] + np.uintp(member)
+                        dx = distance(load(x, (block, other)), own)
+                        near = larger(dx, apart[_DYZ, other]) <= nearest[-1]
+                        ex = where(near, larger(ex, dx), ex)
+                        ey = where(near, larger(ey, apart[_DY, other]), ey)
+                        ez = where(near, larger(ez, apart[_DZ, other]), ez)
             else:
                 ex = ey = ez = just_below(nearest[-1])
 
-            nz = nxz = nyz = lanes(0)
+            in_z = in_xz = in_yz = no_tally()
             if conditions:
-                for step in range(np.uintp(steps)):
-                    near = dz[step] <= ez
-                    dx = distance(load(x, (block, rows[step])), own)
-                    nz = where(near, nz + 1, nz)
-                    nxz = where(near & (dx <= ex), nxz + 1, nxz)
-                    nyz = where(near & (dy[step] <= ey), nyz + 1, nyz)
+                for step in range(steps):
+                    for member in range(GROUP):
+                        other = walk[step] + np.uintp(member)
+                        near = apart[_DZ, other] <= ez
+                        dx = distance(load(x, (block, other)), own)
+                        in_z = tally(in_z, near)
+                        in_xz = tally(in_xz, near & (dx <= ex))
+                        in_yz = tally(in_yz, near & (apart[_DY, other] <= ey))
+                nz, nxz = total(in_z), total(in_xz)
             else:
-                for step in range(np.uintp(steps)):
-                    nyz = where(dy[step] <= ey, nyz + 1, nyz)
-                first, last = max(row - theiler, 0), min(row + theiler + 1, samples)
-                nxz = count_near(x, block, order, samples, own, ex)
-                for other in range(first, last):
-                    nxz = where(distance(load(x, (block, other)), own) <= ex, nxz - 1, nxz)
-                nz = lanes(samples - (last - first))
-            term = look_up(given, nz) - (look_up(joint, nxz) + look_up(joint, nyz))
+                for step in range(steps):
+                    for member in range(GROUP):
+                        in_yz = tally(in_yz, apart[_DY, walk[step] + np.uintp(member)] <= ey)
+                if len(lines):
+                    first = lanes(block * WIDTH * samples) + load(_LANE_NUMBERS, (0,)) * samples
+                    nxz = count_sorted(lines, first, samples, own, ex)
+                else:
+                    for position in range(samples):
+                        in_xz = tally(in_xz, distance(load(x, (block, position)), own) <= ex)
+                    nxz = total(in_xz)
+                nz = lanes(samples)
+                for excluded in range(max(row - theiler, 0), min(row + theiler + 1, samples)):
+                    near = distance(load(x, (block, places[excluded])), own) <= ex
+                    nz, nxz = nz - 1, where(near, nxz - 1, nxz)
+            term = look_up(given, nz) - (look_up(joint, nxz) + look_up(joint, total(in_yz)))
             store(totals, (block,), load(totals, (block,)) + term)
+
+
+@inlined
+def _measure(
+    shared: Floats,
+    conditions: int,
+    rows: Ints,
+    samples: int,
+    theiler: int,
+    place: int,
+    first: int,
+    apart: Floats,
+) -> None:
+    """Measure from one sample to a group. Those that are not its neighbours are infinitely far."""
+    for member in range(GROUP):
+        other = first + np.uintp(member)
+        excluded = (abs(rows[other] - rows[place]) <= theiler) | (np.intp(other) >= samples)
+        apart[_DY, other] = apart[_DZ, other] = np.inf if excluded else 0.0
+    for column in range(len(shared)):
+        variable, own = np.uintp(_DZ if column < conditions else _DY), shared[column, place]
+        for member in range(GROUP):
+            other = first + np.uintp(member)
+            here, held = abs(shared[column, other] - own), apart[variable, other]
+            apart[variable, other] = here if here > held else held
+    for member in range(GROUP):
+        other = first + np.uintp(member)
+        dy, dz = apart[_DY, other], apart[_DZ, other]
+        apart[_DYZ, other] = dy if dy > dz else dz

@@ -15,6 +15,7 @@ from grnbench.core.arrays import Floats, Ints, Mask
 from grnbench.estimators.continuous._lanes import (
     WIDTH,
     aligned,
+    count_sorted,
     distance,
     kernel,
     lanes,
@@ -65,7 +66,9 @@ class Space:
         """Join the dimensions of two spaces."""
         if not len(other.points):
             return self
-        return Space(np.vstack([self.points, other.points]), np.vstack([self.orders, other.orders]))
+        return Space(
+            np.concatenate([self.points, other.points]), np.concatenate([self.orders, other.orders])
+        )
 
     def kth_distance(self, k: int, theiler: int) -> Floats:
         """Measure from each sample to its k-th neighbour."""
@@ -85,7 +88,8 @@ class Space:
         dimensions, samples = self.points.shape
         found = np.full(samples, samples)
         if dimensions == 1:
-            _count_on_line(self.points[0, self.orders[0]], self.orders[0], radii[0], found)
+            rows = self.orders[0]
+            _count_on_line(self.points[0].take(rows), rows, radii[0], aligned(2), found)
         elif dimensions:
             _count(self._tree, radii, aligned(dimensions + 1), np.empty(STACK, np.intp), found)
         return found
@@ -286,16 +290,12 @@ def _count(tree: _Tree, radii: Floats, room: Floats, stack: Ints, found: Ints) -
 
 
 @kernel
-def _count_on_line(line: Floats, rows: Ints, radii: Floats, found: Ints) -> None:
-    """Bisect for both ends of each interval. The difference is what is compared, as everywhere."""
-    for place in range(len(line)):
-        own, radius = line[place], radii[rows[place]]
-        first = last = np.uintp(0)
-        size = np.uintp(len(line))
-        while size > 1:
-            half = size >> np.uintp(1)
-            first += half * np.uintp(own - line[first + half] > radius)
-            last += half * np.uintp(line[last + half] - own <= radius)
-            size -= half
-        first += np.uintp(own - line[first] > radius)
-        found[rows[place]] = np.intp(last) - np.intp(first) + 1 if radius >= 0 else 0
+def _count_on_line(line: Floats, rows: Ints, radii: Floats, room: Floats, found: Ints) -> None:
+    for start in range(0, len(line), WIDTH):
+        for lane in range(WIDTH):
+            place = min(start + lane, len(line) - 1)
+            room[0, lane], room[1, lane] = line[place], radii[rows[place]]
+        count = count_sorted(line, lanes(0), len(line), load(room, (0,)), load(room, (1,)))
+        store(room, (0,), count)
+        for lane in range(min(WIDTH, len(line) - start)):
+            found[rows[start + lane]] = room[0, lane]

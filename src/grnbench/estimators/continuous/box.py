@@ -1,5 +1,7 @@
 """The box kernel."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from grnbench.core.arrays import Floats, Ints
@@ -7,33 +9,41 @@ from grnbench.core.columns import Columns
 from grnbench.core.specs import Positive
 from grnbench.estimators.continuous._lanes import (
     WIDTH,
-    count_near,
+    distance,
     in_blocks,
     kernel,
-    lanes,
     load,
     look_up,
+    no_tally,
     store,
+    tally,
+    total,
 )
 from grnbench.estimators.continuous._tree import Space
 from grnbench.estimators.definition import estimator
 
-WIDEST_SWEEP = 2000
-"""The mean number of samples to compare with each, past which trees beat a sweep with full lanes."""
+WINDOW_PER_SOURCE = 300
+"""A sweep beats trees up to this mean window for each source that shares it, to two blocks."""
+
+_WINDOW, _LOG_SHARE = -2, -1
 
 
-def _scaled(columns: Columns, standardise: bool = True) -> Floats:
-    values = np.ascontiguousarray(columns.values, float)
-    if not standardise:
-        return values
-    deviations = dict(zip(columns.names, values.std(axis=0, ddof=1), strict=True))
-    scales = [
-        deviations.get((gene, lag or 1), deviations[gene, lag]) for gene, lag in columns.names
-    ]
-    return (values - values.mean(axis=0)) / scales
+def _prepare(columns: Columns, h: Positive = 0.1, standardise: bool = True) -> Floats:
+    """Scale each column, and end it with its own ⟨n_x⟩ and ⟨ln(n_x / n)⟩."""
+    values = np.asarray(columns.values, float)
+    if standardise:
+        own = dict(zip(columns.names, values.std(axis=0, ddof=1), strict=True))
+        scales = [own.get((gene, lag or 1), own[gene, lag]) for gene, lag in columns.names]
+        values = (values - values.mean(axis=0)) / scales
+    lines = values.T.copy()
+    lines.sort()
+    counts = np.empty(lines.shape, np.intp)
+    _count_near(lines, float(h), counts)
+    summary = counts.mean(axis=1), np.log(counts / len(values)).mean(axis=1)
+    return np.ascontiguousarray(np.vstack([values, *summary]))
 
 
-@estimator(prepare=_scaled, citation="Schreiber 2000")
+@estimator(prepare=_prepare, citation="Schreiber 2000")
 def box(sources: Floats, target: Floats, condition: Floats, *, h: Positive = 0.1) -> Floats:
     """Counts of the samples within a fixed radius of each: ⟨ln(n_xyz n_z / (n_xz n_yz))⟩.
 
@@ -42,75 +52,100 @@ def box(sources: Floats, target: Floats, condition: Floats, *, h: Positive = 0.1
     gene's next value is measured in the deviation of its previous one. There is no bias
     correction, and with few samples or a small `h` the bias is most of the estimate.
     """
-    samples, count = sources.shape
-    widest = WIDEST_SWEEP * min(count, WIDTH) // WIDTH
-    compared = float(samples)
-    if samples > widest and condition.shape[1]:
-        compared = Space.of(condition[:, :1]).count(np.full((1, samples), h)).mean()
-    search = _by_sweep if compared <= widest else _by_trees
-    return (
-        search(sources, target, condition, float(h), np.log(np.arange(samples + 1).clip(1)))
-        / samples
-    )
+    x, y, z = sources[:_WINDOW], target[:_WINDOW], condition[:_WINDOW]
+    conditional = z.shape[1] > 0
+    window = (condition if conditional else target)[_WINDOW, 0]
+    widest = WINDOW_PER_SOURCE * min(x.shape[1], 2 * WIDTH)
+    search = _by_sweep if window <= widest else _by_trees
+    totals = search(x, y, z, float(h), _logs(len(x))) / len(x)
+    return totals if conditional else totals - sources[_LOG_SHARE]
+
+
+@lru_cache(maxsize=4)
+def _logs(largest: int) -> Floats:
+    return np.log(np.arange(largest + 1).clip(1))
 
 
 def _by_trees(sources: Floats, target: Floats, condition: Floats, h: float, log: Floats) -> Floats:
+    """Sum ln(n_xyz / n_yz) over the samples, less ln(n_xz / n_z) if there is a condition."""
+
     def log_counts(space: Space) -> float:
         return log[space.count(np.full(space.points.shape, h))].sum()
 
+    def log_shares(given: Space) -> Floats:
+        joint = [log_counts(Space.of(source[:, None]) * given) for source in sources.T]
+        return np.array(joint) - log_counts(given)
+
     z = Space.of(condition)
-    yz = Space.of(target) * z
-    xs = (Space.of(source[:, None]) for source in sources.T)
-    totals = np.array([log_counts(x * yz) - log_counts(x * z) for x in xs])
-    return totals + (log_counts(z) - log_counts(yz))
+    return log_shares(Space.of(target) * z) - (log_shares(z) if condition.shape[1] else 0)
 
 
 def _by_sweep(sources: Floats, target: Floats, condition: Floats, h: float, log: Floats) -> Floats:
-    line = condition[:, 0] if condition.shape[1] else np.zeros(len(target))
-    order = line.argsort()
-    blocks = in_blocks(sources)
+    """Give the same sums as `_by_trees`, eight sources at a time."""
+    shared = np.concatenate([condition, target], axis=1)
+    order = shared[:, 0].argsort()
+    blocks = in_blocks(sources, order, np.arange(sources.shape[1]))
     totals = np.zeros((len(blocks), WIDTH))
-    sorted_ = line[order], condition[order, 1:].copy(), target[order]
-    _sweep(blocks, *sorted_, order, h, log, *np.empty((2, len(order)), np.intp), totals)
+    room = np.empty((2, len(order)), np.uintp), np.empty((2, len(order)), np.uint8)
+    _sweep(blocks, shared.T.take(order, axis=1), condition.shape[1], h, log, *room, totals)
     return totals.ravel()[: sources.shape[1]]
+
+
+@kernel
+def _count_near(lines: Floats, h: float, counts: Ints) -> None:
+    for column in range(len(lines)):
+        first = last = np.intp(0)
+        for place in range(lines.shape[1]):
+            first, last = _window(lines, column, place, h, first, last)
+            counts[column, place] = last - first
+
+
+@kernel
+def _window(
+    lines: Floats, column: int, place: int, h: float, first: int, last: int
+) -> tuple[int, int]:
+    """Slide a window along a sorted column, until it holds the values within h of one."""
+    while lines[column, place] - lines[column, first] > h:
+        first += 1
+    while last < lines.shape[1] and lines[column, last] - lines[column, place] <= h:
+        last += 1
+    return first, last
 
 
 @kernel
 def _sweep(
     x: Floats,
-    line: Floats,
-    z: Floats,
-    y: Floats,
-    order: Ints,
+    shared: Floats,
+    conditions: int,
     h: float,
     log: Floats,
-    in_both: Ints,
-    in_z: Ints,
+    lists: Ints,
+    near: Ints,
     totals: Floats,
 ) -> None:
-    """Slide a window along the condition's first column, `line`; `z` holds its other columns.
-
-    The samples near in y and z, and those near in z alone, are listed once for all sources.
-    """
-    first = last = 0
-    for place in range(len(order)):
-        while line[place] - line[first] > h:
-            first += 1
-        while last < len(order) and line[last] - line[place] <= h:
-            last += 1
+    """List, once for all sources, the samples near in y and z and those near in z alone."""
+    first = last = lead = np.intp(0)
+    for place in range(shared.shape[1]):
+        first, last = _window(shared, lead, place, h, first, last)
+        window = range(np.uintp(first), np.uintp(last))
+        for other in window:
+            near[0, other] = near[1, other] = True
+        for column in range(1, len(shared)):
+            variable, own = np.uintp(column >= conditions), shared[column, place]
+            for other in window:
+                near[variable, other] &= abs(shared[column, other] - own) <= h
         both = alone = 0
-        for other in range(np.uintp(first), np.uintp(last)):
-            near_z = near_y = True
-            for column in range(z.shape[1]):
-                near_z &= abs(z[other, column] - z[place, column]) <= h
-            for column in range(y.shape[1]):
-                near_y &= abs(y[other, column] - y[place, column]) <= h
-            in_both[np.uintp(both)] = in_z[np.uintp(alone)] = order[other]
-            both += near_z & near_y
-            alone += near_z & (not near_y)
+        for other in window:
+            lists[0, np.uintp(both)] = lists[1, np.uintp(alone)] = other
+            both += near[0, other] & near[1, other]
+            alone += near[0, other] > near[1, other]
         for block in range(len(x)):
-            own = load(x, (block, order[place]))
-            nxyz = count_near(x, block, in_both, both, own, lanes(h))
-            nxz = nxyz + count_near(x, block, in_z, alone, own, lanes(h))
-            term = (look_up(log, nxyz) - look_up(log, nxz)) + (log[both + alone] - log[both])
+            centre, sums = load(x, (block, place)), no_tally()
+            for step in range(both):
+                sums = tally(sums, distance(load(x, (block, lists[0, step])), centre) <= h)
+            term = look_up(log, total(sums)) - log[both]
+            if conditions:
+                for step in range(alone):
+                    sums = tally(sums, distance(load(x, (block, lists[1, step])), centre) <= h)
+                term = term - (look_up(log, total(sums)) - log[both + alone])
             store(totals, (block,), load(totals, (block,)) + term)

@@ -1,0 +1,100 @@
+"""What `Information` promises for every estimator: gaps, constants, threads and column order."""
+
+import numpy as np
+import pytest
+from support import experiment_of
+
+from grnbench.core.errors import NotApplicable
+from grnbench.core.parallel import working
+from grnbench.estimators.registry import ESTIMATORS, find_estimator
+
+every_estimator = pytest.mark.parametrize("name", ESTIMATORS.names())
+
+
+def walks(genes=6):
+    """Related genes, rounded so that they hold ties."""
+    return np.random.default_rng(0).normal(size=(50, genes)).cumsum(axis=1).round(1)
+
+
+def on(name, values):
+    return find_estimator(name).on(experiment_of(values).columns())
+
+
+@every_estimator
+@pytest.mark.parametrize("gapped", [0, 1, 2], ids=["source", "target", "condition"])
+def test_a_question_uses_the_rows_where_its_columns_have_values(name, gapped):
+    values = walks()
+    values[[3, 17, 18], gapped] = np.nan
+    complete = np.delete(values, [3, 17, 18], axis=0)
+    assert on(name, values)(0, 1, 2) == pytest.approx(on(name, complete)(0, 1, 2), abs=1e-12)
+
+
+@every_estimator
+def test_gaps_leave_other_questions_alone(name):
+    values = walks()
+    values[[3, 17], 0] = values[5, 1] = np.nan
+    found = on(name, values).matrix()
+    assert found[2:, 2:] == pytest.approx(on(name, walks()).matrix()[2:, 2:], abs=1e-12)
+    assert found[1, 0] == pytest.approx(on(name, values)(0, 1)[0], abs=1e-12)
+    assert (found == found.T).all()
+
+
+@every_estimator
+def test_columns_that_share_too_few_rows_score_zero(name):
+    values = walks()
+    values[:24, 0] = values[26:, 1] = np.nan
+    assert on(name, values)(0, 1) == 0
+
+
+@every_estimator
+def test_a_constant_scores_zero_and_conditions_nothing(name):
+    values = walks()
+    values[:, 5] = 0.1
+    values[::2, 5] = np.nextafter(0.1, 1)
+    information = on(name, values)
+    assert not information([0, 1], 5).any()
+    assert information(5, 0) == 0
+    assert (information([1, 2], 0, 5) == information([1, 2], 0)).all()
+
+
+@every_estimator
+def test_a_source_that_is_part_of_the_question_scores_zero(name):
+    values = walks()
+    values[4, 2] = np.nan
+    for condition in (1, 2):
+        information = on(name, values)
+        found = information([0, condition, 3], 0, condition)
+        assert found == pytest.approx([0, 0, information(3, 0, condition)[0]], abs=1e-12)
+
+
+@every_estimator
+def test_threads_change_nothing(name):
+    information = on(name, walks(20))
+    answers = []
+    for threads in (1, 3):
+        with working(threads):
+            given = information.per_target(range(20), range(10), range(10, 20))
+            answers.append(np.hstack([information.matrix(), given]))
+    assert (answers[0] == answers[1]).all()
+
+
+@every_estimator
+def test_column_order_changes_nothing(name):
+    columns = experiment_of(walks(11)).columns()
+    order = np.random.default_rng(1).permutation(11)
+    estimator = find_estimator(name)
+    expected = estimator.on(columns).matrix()[np.ix_(order, order)]
+    found = estimator.on(columns.take(np.arange(50), order)).matrix()
+    assert found == pytest.approx(expected, abs=1e-12)
+
+
+def test_too_few_samples_are_refused():
+    with pytest.raises(NotApplicable, match="ksg1 needs at least 5 samples, and has 3"):
+        on("ksg1", walks()[:3])
+
+
+def test_only_discrete_estimators_give_entropies():
+    values = np.column_stack([[0, 0, 1, 1, 0, 1], [0, 1, np.nan, np.nan, 0, 1], np.ones(6)])
+    assert on("bins:n=2", values).entropies() == pytest.approx([np.log(2), np.log(2), 0])
+    with pytest.raises(NotApplicable, match="not discrete"):
+        on("box", values).entropies()
