@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from grnbench.api import evaluate, infer
+    from grnbench.api import evaluate, infer, infer_edges
     from grnbench.core.errors import InputError, Notice
     from grnbench.core.experiment import Experiment
     from grnbench.core.scores import Scores
@@ -22,6 +22,7 @@ __all__ = [
     "estimator",
     "evaluate",
     "infer",
+    "infer_edges",
     "method",
 ]
 
@@ -33,6 +34,7 @@ _HOMES = {
     "estimator": "estimators.definition",
     "evaluate": "api",
     "infer": "api",
+    "infer_edges": "api",
     "method": "methods.definition",
 }
 

@@ -1,19 +1,163 @@
-"""The Python interface."""
+"""The Python interface. The commands `infer` and `score` are thin layers over it."""
 
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from grnbench.core.errors import InputError, notify
+from grnbench.core.experiment import Experiment
+from grnbench.core.parallel import thread_count, working
+from grnbench.evaluation.submission import assess_submission
+from grnbench.formats.edges import edge_table, read_submission
 from grnbench.formats.expression import read_experiment
+from grnbench.formats.networks import read_network
+from grnbench.formats.regulators import Regulators, read_names
+from grnbench.formats.sheet import Source
 from grnbench.methods.combination import Combination
-from grnbench.methods.driver import run
+from grnbench.methods.driver import report_idle_genes, run
+
+Tables = Source | Sequence[Source]
+
+FDR_PERMUTATIONS = 200
+"""How many permutations an FDR cut uses, unless told."""
 
 
 def infer(
-    table: Any, method: str, estimator: str | None = None, *, seed: int = 0, **layout: Any
+    table: Tables,
+    method: str,
+    estimator: str | None = None,
+    *,
+    genes_in: str | None = None,
+    pseudotime: Source | None = None,
+    regulators: Regulators | None = None,
+    perturbed: str | None = None,
+    seed: int = 0,
+    threads: int | None = None,
 ) -> pd.DataFrame:
-    """Score every ordered pair of genes."""
+    """Score every ordered pair of genes. The row regulates the column, and higher is surer.
+
+    Args:
+        table: A DataFrame, an AnnData or a path; or several, which are joined by gene name.
+        method: `name` or `name:key=value,key=value`.
+        estimator: Written likewise; the method's own if absent.
+        genes_in: `rows` or `columns`, where the table does not tell.
+        pseudotime: A table with a row for each cell and a column for each branch.
+        regulators: The only genes that may regulate, or a file of them. Only they get a row.
+        perturbed: `in-order` if sample k has gene k knocked out or down.
+        seed: Seeds every random draw.
+        threads: One a core if absent. The scores do not depend on it.
+    """
+    combination = Combination.of(method, estimator)
+    experiment = _experiment(
+        table,
+        seed,
+        genes_in=genes_in,
+        pseudotime=pseudotime,
+        regulators=regulators,
+        perturbed=perturbed,
+    )
+    with _limited(threads):
+        values = run(combination, experiment).values
+    genes = pd.Index(experiment.genes)
+    scores = pd.DataFrame(values, genes.rename("regulator"), genes.rename("target"), copy=False)
+    return scores if regulators is None else scores[experiment.candidates]
+
+
+def infer_edges(
+    table: Tables,
+    method: str,
+    estimator: str | None = None,
+    *,
+    signs: bool = False,
+    permutations: int | None = None,
+    fdr: float | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    **layout: Any,
+) -> pd.DataFrame:
+    """List `regulator`, `target` and `score` for every ordered pair, best first.
+
+    Takes the arguments of `infer`, and:
+
+    Args:
+        signs: Add `sign`: +1 activates, -1 inhibits, 0 if the method has no opinion.
+        permutations: Add `p_value` and `q_value`, from so many runs on surrogate data.
+        fdr: Keep only the edges whose `q_value` is at most this.
+    """
+    if fdr is not None and not 0 < fdr <= 1:
+        raise InputError(f"fdr must be above 0 and at most 1, not {fdr}")
+    if permutations is None and fdr is not None:
+        permutations = FDR_PERMUTATIONS
+    combination = Combination.of(method, estimator)
+    experiment = _experiment(table, seed, **layout)
+    extra: dict[str, Any] = {}
+    with _limited(threads, progress=True):
+        scores = run(combination, experiment)
+        if signs and scores.signs is None:
+            notify(f"{method} gives no signs, so every sign is 0")
+            extra["sign"] = np.zeros(scores.values.shape, dtype=np.int8)
+        elif signs:
+            extra["sign"] = scores.signs
+        if permutations is not None:
+            from grnbench.evaluation.significance import p_values, q_values
+
+            extra["p_value"] = p_values(combination, experiment, scores.values, permutations)
+            extra["q_value"] = q_values(extra["p_value"])
+    edges = edge_table(experiment.genes, scores, experiment.regulators, **extra)
+    if fdr is not None:
+        edges = edges[edges["q_value"] <= fdr].reset_index(drop=True)
+        if edges.empty:
+            notify(f"no edge is within a false discovery rate of {fdr:g}")
+    return edges
+
+
+def evaluate(
+    scores: Source,
+    truth: Source,
+    scoring: str = "directed",
+    *,
+    regulators: Regulators | None = None,
+) -> dict[str, float]:
+    """Measure scores against a known network: `auroc`, `aupr` and more; NaN if one does not apply.
+
+    Self-pairs are left out, and pairs that have no score rank last.
+
+    Args:
+        scores: The matrix from `infer`, a table of edges, or a path to either.
+        truth: A table of edges, or a path to a network.
+        scoring: `directed` scores ordered pairs, and `undirected` unordered ones.
+        regulators: Score only the pairs that start at these genes; names, or a file of them.
+    """
+    names = None if regulators is None else read_names(regulators)
+    network = read_network(truth)
+    return assess_submission(read_submission(scores), network, scoring, names)
+
+
+def _experiment(table: Tables, seed: int, **layout: Any) -> Experiment:
     experiment = replace(read_experiment(table, **layout), seed=seed)
-    scores = run(Combination.of(method, estimator), experiment)
-    return pd.DataFrame(scores.values, index=experiment.genes, columns=experiment.genes)
+    report_idle_genes(experiment)
+    return experiment
+
+
+@contextmanager
+def _limited(threads: int | None, progress: bool = False) -> Iterator[None]:
+    """Hold our own kernels, and those of the linear algebra library, to some threads."""
+    if threads is not None and threads < 1:
+        raise InputError(f"threads must be at least 1, not {threads}")
+    pools = _thread_pools(len(sys.modules)).limit(limits=threads) if threads else nullcontext()
+    with pools, working(threads or thread_count(), progress):
+        yield
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(modules: int) -> Any:
+    """Finding the pools takes milliseconds, so look again only once more `modules` are loaded."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()

@@ -1,0 +1,52 @@
+"""Numbers as people and spreadsheets spell them."""
+
+import math
+import re
+from collections.abc import Sequence
+
+MISSING = ("", "NA", "N/A", "NaN", "nan", "NULL", "None", "#N/A", "<NA>")
+_MISSING = frozenset(map(str.lower, MISSING))
+
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_DECIMAL_COMMA = re.compile(r"[+-]?\d*,\d+([eE][+-]?\d+)?")
+
+
+def is_missing(text: str) -> bool:
+    """Tell whether a cell stands for a missing value."""
+    return text.lower() in _MISSING
+
+
+def number(text: str, decimal_comma: bool | None = True) -> float | None:
+    """Read a cell: NaN if it is missing, and None if it is no number.
+
+    `decimal_comma` settles only cells such as `1,234`, which are no number while it is None.
+    """
+    if is_missing(text):
+        return math.nan
+    text = text.replace("−", "-")
+    if "," in text:
+        grouped, decimal = _GROUPED.fullmatch(text), _DECIMAL_COMMA.fullmatch(text)
+        if grouped and decimal and decimal_comma is None:
+            return None
+        if decimal and (decimal_comma or not grouped):
+            text = text.replace(",", ".")
+        elif grouped:
+            text = text.replace(",", "")
+    try:
+        return None if "_" in text else float(text)
+    except ValueError:
+        return None
+
+
+def is_number(text: str) -> bool:
+    """Tell whether a cell holds a number, and not a missing one."""
+    return not is_missing(text) and number(text) is not None
+
+
+def comma_is_decimal(cells: Sequence[str]) -> bool | None:
+    """Tell from the cells around it whether `1,234` is a fraction. None if they do not tell."""
+    if any(_DECIMAL_COMMA.fullmatch(cell) and not _GROUPED.fullmatch(cell) for cell in cells):
+        return True
+    if any(("." in cell or cell.count(",") > 1) and is_number(cell) for cell in cells):
+        return False
+    return None

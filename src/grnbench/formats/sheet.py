@@ -1,0 +1,194 @@
+"""The one place that finds a table in a file or a DataFrame.
+
+A reader first looks at the header and the first rows, to learn which columns hold names, and then
+has all rows parsed. So `007` stays a name, and a table that is too large is refused unparsed.
+"""
+
+import io
+import re
+import warnings
+from collections.abc import Collection, Container, Iterator
+from itertools import islice
+
+import pandas as pd
+
+from grnbench.core.errors import InputError, notify
+from grnbench.formats.cells import Cells, as_text
+from grnbench.formats.files import FilePath, read_text
+from grnbench.formats.header import (
+    Row,
+    find_header,
+    find_separator,
+    has_number,
+    keyword,
+    lacks_corner,
+    split,
+)
+from grnbench.formats.numbers import MISSING
+
+Source = FilePath | pd.DataFrame
+
+PEEK = 40
+"""How many rows are looked at before parsing."""
+
+# `#1` is a name and `#N/A` a value. GEO starts its notes with `!`.
+_COMMENT = re.compile(r"^ *(?:```|![A-Za-z]|#(?!\d|N/A|[A-Z/0]+[!?]|[\t;,])).*", re.MULTILINE)
+_EMPTY = ' \t\n,;"\xa0'
+_TOTALS = ("total", "totals", "grandtotal", "sum", "mean", "average")
+
+
+def open_sheet(source: Source, known: Container[str] = ()) -> "FrameSheet | TextSheet":
+    """Find the table. `known` are the keywords by which its header can be told from a title."""
+    if isinstance(source, pd.DataFrame):
+        return FrameSheet(source)
+    return TextSheet(source, known)
+
+
+def _heading(cell: object) -> str:
+    text = as_text(cell)
+    return "" if text.startswith("Unnamed: ") else text
+
+
+class FrameSheet:
+    """A DataFrame, seen as it would be saved: the index comes first."""
+
+    name = "the table"
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        if frame.empty:
+            raise InputError("the table is empty")
+        self.header = [_heading(cell) for cell in (*frame.index.names, *frame.columns.tolist())]
+        self._labels = frame.index
+        self._frame = frame.reset_index(allow_duplicates=True)
+
+    def height(self) -> int:
+        """Count the rows."""
+        return len(self._frame)
+
+    def peek(self, column: int) -> list[str]:
+        """Give the first cells of a column."""
+        return [as_text(cell) for cell in self._frame.iloc[:PEEK, column].tolist()]
+
+    def read(self, text: Collection[int], headed: bool = True) -> Cells:
+        """Give all rows."""
+        return Cells(self.name, self.header, self._frame, lambda row: f"row {self._labels[row]}")
+
+    def require_full(self, rows: Collection[int], width: int, headed: bool = True) -> None:
+        """Do nothing, as no row of a DataFrame is short."""
+
+
+class TextSheet:
+    """A file. `header` is the table's first row, which a reader may yet find to be data."""
+
+    def __init__(self, path: FilePath, known: Container[str]) -> None:
+        self.name = str(path)
+        original = read_text(path)
+        text = _COMMENT.sub("", original) if any(mark in original for mark in "#!`") else original
+        self._data = text.encode()
+        filled = (item for item in self._lines() if item[1].strip(_EMPTY))
+        head = list(islice(filled, PEEK))
+        if not head:
+            raise InputError(f"{path} is empty")
+        self._separator = find_separator([line for _, line in head])
+        rows = [split(line, self._separator) for _, line in head]
+        top = find_header(rows, known)
+        self._first, header, self._rows = head[top][0], rows[top], rows[top + 1 :]
+        if commented := self._commented_header(original, header):
+            self._first, header, self._rows = self._first - 1, commented, rows[top:]
+        if self._rows and lacks_corner(header, self._rows):
+            header = ["", *header]
+        width = max(map(len, [header, *self._rows]))
+        self.header = [_heading(cell) for cell in header] + [""] * (width - len(header))
+        self._trim_end(text)
+
+    def height(self) -> int:
+        """Count the rows below the header that are not empty, without parsing them."""
+        return sum(bool(line.strip(_EMPTY)) for _, line in self._body(headed=True))
+
+    def peek(self, column: int) -> list[str]:
+        """Give the first cells of a column."""
+        return [as_text(row[column]) if column < len(row) else "" for row in self._rows]
+
+    def read(self, text: Collection[int], headed: bool = True) -> Cells:
+        """Parse all rows, keeping the columns `text` as they are spelled."""
+        columns = range(len(self.header))
+        skipped = self._first - (not headed)
+        stream = io.BytesIO(self._data)
+        for _ in range(skipped):
+            stream.readline()
+        try:
+            with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+                frame = pd.read_csv(
+                    stream,
+                    sep=r"\s+" if self._separator == " " else self._separator,
+                    names=list(columns),
+                    dtype=dict.fromkeys(text, "category"),
+                    na_values={column: MISSING for column in columns if column not in text},
+                    keep_default_na=False,
+                    skipinitialspace=True,
+                    float_precision="round_trip",
+                )
+        except pd.errors.ParserError as error:
+            raise self._unparsed(str(error), skipped) from None
+        if frame.empty:
+            raise InputError(f"{self.name} has no rows below its header")
+
+        def place(row: int) -> str:
+            return f"line {next(islice(self._body(headed), row, None))[0]}"
+
+        header = self.header if headed else [""] * len(columns)
+        return Cells(self.name, header, frame, place, self._separator == ";")
+
+    def require_full(self, rows: Collection[int], width: int, headed: bool = True) -> None:
+        """Refuse any of `rows` that has under `width` cells, as we cannot tell which it lacks."""
+        wanted = set(rows)
+        for row, (place, line) in enumerate(self._body(headed) if wanted else ()):
+            if row in wanted and (count := len(split(line, self._separator))) < width:
+                raise InputError(
+                    f"{self.name}, line {place}: {count} cells where the table has {width}; "
+                    "write NA for a missing value"
+                )
+
+    def _lines(self) -> Iterator[tuple[int, str]]:
+        lines = (line.decode().rstrip("\n") for line in io.BytesIO(self._data))
+        return enumerate(lines, start=1)
+
+    def _body(self, headed: bool) -> Iterator[tuple[int, str]]:
+        """Number the lines that pandas makes rows of."""
+        blanks = " " if self._separator == "\t" else " \t"
+        lines = islice(self._lines(), self._first - (not headed), None)
+        return (item for item in lines if item[1].strip(blanks))
+
+    def _commented_header(self, text: str, first: Row) -> Row | None:
+        """Find a header that is written as a comment, as NumPy does, right above the numbers."""
+        if self._first == 1 or not has_number(first[-1:]):
+            return None
+        above = next(islice(re.finditer(r".*\n", text), self._first - 2, None))[0].strip("\n ")
+        cells = split(above.lstrip("# "), self._separator)
+        fits = above.startswith("#") and len(cells) == len(first) and all(cells[1:])
+        return cells if fits and not has_number(cells) else None
+
+    def _trim_end(self, text: str) -> None:
+        """Drop the rows of bare separators, and the totals, that spreadsheets leave at the end."""
+        end = text.find("\n", len(text.rstrip(_EMPTY)))
+        end = len(text) if end < 0 else end
+        start = text.rfind("\n", 0, end) + 1
+        last = split(text[start:end], self._separator)
+        if self._rows and keyword(last[0]).rstrip(":") in _TOTALS and has_number(last[1:]):
+            notify(f"{self.name}: the last row, {last[0]}, is left out")
+            self._rows = [row for row in self._rows if row != last]
+            end = start - 1
+        self._data = self._data[: len(self._data) - len(text[end:].encode())]
+
+    def _unparsed(self, message: str, skipped: int) -> InputError:
+        if found := re.search(r"Expected (\d+) fields in line (\d+), saw (\d+)", message):
+            width, line, count = map(int, found.groups())
+            problem = f"line {line + skipped}: {count} cells where the table has {width}"
+        elif found := re.search(r"inside string starting at row (\d+)", message):
+            problem = f"line {int(found[1]) + skipped + 1}: a quotation mark is never closed"
+        else:
+            problem = message.strip()
+        return InputError(f"{self.name}, {problem}")
+
+
+Sheet = FrameSheet | TextSheet
