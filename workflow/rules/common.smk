@@ -8,6 +8,7 @@ RUN = Run(config, leads=workflow.is_main_process)
 NETWORKS = "results/{study}/networks/{source}.npz"
 EXPERIMENTS = "results/{study}/simulation/{batch}.npz"
 SCORES = "results/{study}/inference/{batch}/{combination}.npz"
+BLOCK = "results/{study}/inference/{batch}/{combination}/{block}.tmp"
 PASSING_SCORES = "results/{study}/inference/{batch}/{combination}.tmp"
 
 
@@ -15,6 +16,7 @@ wildcard_constraints:
     study="|".join(map(re.escape, RUN.studies)),
     source="[^/]+",
     batch="[^/]+",
+    block=r"\d+",
     combination="[^/]+",
 
 
@@ -54,6 +56,10 @@ def scores_file(wildcards, batch, combination):
 
 
 def earlier_scores(wildcards):
+    """The scores that a method starts from or, for a large network, its own in blocks."""
+    blocks = plan(wildcards).blocks(wildcards.batch, wildcards.combination)
+    if blocks > 1:
+        return expand(BLOCK, block=range(blocks), **wildcards)
     parts = plan(wildcards).parts(wildcards.combination)
     return [scores_file(wildcards, wildcards.batch, part) for part in parts]
 

@@ -24,6 +24,21 @@ use rule infer as infer_and_drop with:
         temp(PASSING_SCORES),
 
 
+use rule infer as infer_block with:
+    input:
+        experiments=EXPERIMENTS,
+        parts=[],
+    output:
+        temp(BLOCK),
+    log:
+        "results/{study}/logs/inference/{batch}/{combination}/{block}.log",
+    params:
+        job=lambda w: plan(w).inference_job(w.batch, w.combination)
+        | {"block": int(w.block)},
+        retries=lambda w: RUN.retries(w.study, w.batch, w.combination),
+        time_limit=lambda w: plan(w).study.time_limit,
+
+
 rule write_edges:
     """Write one combination's ranked edges for a data set, under `edges/`."""
     input:

@@ -409,7 +409,7 @@ $defs:
         default: 0.0
         anyOf:
         - &id014
-          maximum: 3
+          maximum: 1
           minimum: 0
           type: number
         - type: array
@@ -421,7 +421,7 @@ $defs:
         default: 0.0
         anyOf:
         - &id015
-          maximum: 3
+          maximum: 1
           minimum: 0
           type: number
         - type: array
@@ -714,6 +714,13 @@ properties:
     exclusiveMinimum: 0
     title: Time Limit
     type: number
+  pairs_per_job:
+    default: 10000000
+    description: A network with more ordered pairs is split by targets over 
+      jobs, if the method allows.
+    minimum: 100
+    title: Pairs Per Job
+    type: integer
   keep_scores:
     default: true
     description: Whether score matrices stay on disk once scored, for later 

@@ -2,20 +2,29 @@
 
 import numpy as np
 
-from grnbench.core.arrays import ROUNDING, Floats, Ints
+from grnbench.core.arrays import ROUNDING, Floats, Ints, Mask
 
 NOTHING = 1e-14
 """The rounding error left in a score of 0, as a share of the largest score (or of 1, if less)."""
 
+CHUNK = 1 << 15
+"""Scores are compared this many at a time, which keeps the temporaries in the cache."""
+
+
+def opens_block(ascending: Floats) -> Mask:
+    """Mark the first of each block of tied scores, in scores sorted from low to high."""
+    opens = np.ones(len(ascending), dtype=np.bool_)
+    floor = NOTHING * min(1.0, np.abs(ascending[:: max(1, len(ascending) - 1)]).max(initial=0))
+    for start in range(0, len(ascending), CHUNK):
+        part = ascending[start : start + CHUNK + 1]
+        error = np.maximum(ROUNDING * np.abs(part[1:]), floor)
+        opens[start + 1 : start + len(part)] = np.diff(part) > error
+    return opens
+
 
 def block_starts(ascending: Floats) -> Ints:
-    """Find where each block of tied scores starts, in scores sorted from low to high."""
-    if not len(ascending):
-        return np.zeros(0, dtype=np.intp)
-    size = np.abs(ascending)
-    floor = NOTHING * min(1.0, max(size[0], size[-1]))
-    apart = np.diff(ascending) > np.maximum(ROUNDING * size[1:], floor)
-    return np.flatnonzero(np.concatenate([[True], apart]))
+    """Find where each block of tied scores starts."""
+    return np.flatnonzero(opens_block(ascending))
 
 
 def mean_ranks(scores: Floats) -> Floats:

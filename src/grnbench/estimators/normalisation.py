@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from grnbench.core.arrays import Floats
+from grnbench.core.arrays import Floats, Ints
 from grnbench.estimators.definition import Estimator
 from grnbench.estimators.information import Information
 
@@ -22,12 +22,22 @@ def michaels(nats: Floats, row_entropies: Floats, column_entropies: Floats) -> F
     return np.divide(nats, larger, out=np.zeros_like(nats), where=larger > 0).clip(0, 1)
 
 
-def normalised_matrix(information: Information, normalise: Normalisation) -> Floats:
-    """Estimate the mutual information of every two columns, on the chosen scale."""
+def normalised(
+    nats: Floats,
+    information: Information,
+    normalise: Normalisation,
+    columns: Ints | slice = slice(None),
+) -> Floats:
+    """Put the matrix of some information, or some of its columns, on the chosen scale."""
     if normalise == "michaels":
         entropies = information.entropies()
-        return michaels(information.matrix(), entropies, entropies)
-    return linfoot(information.matrix()) if normalise == "linfoot" else information.matrix()
+        return michaels(nats, entropies, entropies[columns])
+    return linfoot(nats) if normalise == "linfoot" else nats
+
+
+def normalised_matrix(information: Information, normalise: Normalisation) -> Floats:
+    """Estimate the mutual information of every two columns, on the chosen scale."""
+    return normalised(information.matrix(), information, normalise)
 
 
 def can_normalise(estimator: Estimator, normalise: Normalisation = "none") -> bool:

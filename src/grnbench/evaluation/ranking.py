@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from grnbench.core.arrays import Floats, Ints, Mask
-from grnbench.core.ties import block_starts
+from grnbench.core.ties import opens_block
 
 
 class Ranking:
@@ -15,28 +15,35 @@ class Ranking:
     """
 
     def __init__(self, scores: Floats, true: Mask) -> None:
-        ascending = np.sort(scores)
+        self._ascending = np.sort(scores)
         self.pairs = len(scores)
         self.positives = int(np.count_nonzero(true))
         self.negatives = self.pairs - self.positives
-        listed = int(np.searchsorted(ascending, np.nan))
-        starts = block_starts(ascending[:listed])
-        self._floors = ascending[starts]
-        self._edges = np.concatenate([[0], starts + (self.pairs - listed), [self.pairs]])
-        blocks, hits = np.unique(self._block_of(scores[true]), return_counts=True)
-        blocks, self._hits = blocks[::-1], hits[::-1]
-        self._above = self.pairs - self._edges[blocks + 1]
-        self._size = self._edges[blocks + 1] - self._edges[blocks]
+        self._listed = int(np.searchsorted(self._ascending, np.nan))
+        follows = ~opens_block(self._ascending[: self._listed])
+        turns = np.flatnonzero(np.diff(follows, append=False))
+        self._tie_starts, self._tie_ends = np.append(0, turns[::2]), np.append(0, turns[1::2] + 1)
+        below, size = self._blocks(scores[true])
+        above, first, self._hits = np.unique(
+            self.pairs - below - size, return_index=True, return_counts=True
+        )
+        self._above, self._size = above, size[first]
         self._hits_above = np.cumsum(self._hits) - self._hits
 
-    def _block_of(self, scores: Floats) -> Ints:
-        """Number the blocks from the worst; block 0 holds the unlisted pairs."""
-        return np.where(np.isnan(scores), 0, np.searchsorted(self._floors, scores, side="right"))
+    def _blocks(self, scores: Floats) -> tuple[Ints, Ints]:
+        """Count the pairs below the block of each of these scores, and those in it."""
+        place = np.searchsorted(self._ascending, scores)
+        tie = np.searchsorted(self._tie_starts, place, side="right") - 1
+        tied = place < self._tie_ends[tie]
+        start = np.where(tied, self._tie_starts[tie], place)
+        size = np.where(tied, self._tie_ends[tie] - start, 1)
+        unlisted, last = self.pairs - self._listed, np.isnan(scores)
+        return np.where(last, 0, unlisted + start), np.where(last, unlisted, size)
 
     def percentiles(self, scores: Floats) -> Floats:
         """Give the share of all pairs that rank below each of these scores, ties counting half."""
-        blocks = self._block_of(scores)
-        return (self._edges[blocks] + self._edges[blocks + 1]) / (2 * self.pairs)
+        below, size = self._blocks(scores)
+        return (below + size / 2) / self.pairs
 
     def auroc(self) -> float:
         """The chance that a true pair outranks a false one, ties counting half."""
@@ -45,10 +52,9 @@ class Ranking:
 
     def auroc_p_value(self) -> float:
         """The chance of so high an AUROC were the true pairs placed at random (Mann-Whitney)."""
-        sizes = np.diff(self._edges)
-        tied = sizes[sizes > 1].astype(np.float64)
+        tied = np.append(self._tie_ends - self._tie_starts, float(self.pairs - self._listed))
         spread = self.pairs + 1 - np.sum(tied**3 - tied) / (self.pairs * (self.pairs - 1))
-        if sizes.max() == self.pairs:
+        if tied.max() == self.pairs:
             return 1.0
         deviation = math.sqrt(spread / (12 * self.positives * self.negatives))
         return math.erfc((self.auroc() - 0.5) / (deviation * math.sqrt(2))) / 2

@@ -84,7 +84,7 @@ def _folded(matrix: NDArray[Any]) -> tuple[str, NDArray[Any]]:
     """Keep only the upper triangle of a symmetric matrix, and one bit for each truth value."""
     if matrix.dtype == np.bool_:
         return ".bits", np.packbits(matrix, axis=1)
-    if np.array_equal(matrix[0], matrix[:, 0]) and np.array_equal(matrix, matrix.T):
+    if np.array_equal(matrix[:1], matrix[:, :1].T) and np.array_equal(matrix, matrix.T):
         return ".upper", matrix[_upper(len(matrix))]
     return "", matrix
 

@@ -5,19 +5,17 @@ import time
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from grnbench.core.errors import InputError, NotApplicable
 from grnbench.core.experiment import Experiment
 from grnbench.core.scores import Scores
-from grnbench.estimators.registry import find_estimator
 from grnbench.formats.archive import Archive, writing
 from grnbench.jobs.isolation import Lost, Worker
 from grnbench.jobs.support import Job, case_key, collecting_notices
 from grnbench.methods.combination import Combination
-from grnbench.methods.driver import run
-from grnbench.methods.registry import find_method
+from grnbench.methods.driver import join_blocks, run, run_block
 
 Outcome = tuple[Scores | None, dict[str, Any]]
 
@@ -25,42 +23,37 @@ Outcome = tuple[Scores | None, dict[str, Any]]
 def infer_batch(
     job: Job, experiments: str, parts: Sequence[str], output: str, time_limit: float
 ) -> None:
-    """Store each case's scores and seconds, or else why it `failed` or was `skipped`."""
-    combination = Combination(job["method"], job["estimator"])
-    with ExitStack() as stack:
-        worker = stack.enter_context(closing(Worker(partial(_attempt, combination), time_limit)))
-        stored = stack.enter_context(Archive(experiments))
-        earlier = [stack.enter_context(Archive(part)) for part in parts]
-        archive = stack.enter_context(writing(output))
+    """Store each case's scores and seconds, or else why it `failed` or was `skipped`.
+
+    `parts` hold the scores that the method starts from or, if the job joins blocks, the blocks.
+    """
+    worker = Worker(partial(_attempt, job, experiments, parts), time_limit)
+    with closing(worker), writing(output) as archive:
         for case in job["cases"]:
-            key = case_key(*case)
-            scores, notes = _case(worker, stored.experiment(key), earlier, key)
+            try:
+                scores, notes = worker(case_key(*case))
+            except Lost as loss:
+                scores, notes = _without_scores("failed", str(loss))
             if scores is None:
                 print(f"network {case[0] + 1} {notes['status']}: {notes['reason']}", flush=True)
-            archive.add(key, scores, **notes)
+            archive.add(case_key(*case), scores, **notes)
 
 
-def _case(worker: Worker, experiment: Experiment, earlier: list[Archive], key: str) -> Outcome:
-    before = [part.notes(key) for part in earlier]
+_opened = cache(Archive)
+
+
+def _attempt(job: Job, experiments: str, parts: Sequence[str], key: str) -> Outcome:
+    before = [_opened(part).notes(key) for part in parts]
     for notes in before:
         if notes["status"] != "done":
-            return _without_scores(notes["status"], f"a step that it needs: {notes['reason']}")
+            return _without_scores(notes["status"], notes["reason"])
     try:
-        scores, notes = worker(experiment, [part.scores(key) for part in earlier])
-    except Lost as loss:
-        return _without_scores("failed", str(loss))
-    if scores is not None:
-        notes["seconds"] += sum(part["seconds"] for part in before)
-    return scores, notes
-
-
-def _attempt(combination: Combination, experiment: Experiment, parts: list[Scores]) -> Outcome:
-    try:
-        find_method(combination.method)
-        if combination.estimator:
-            find_estimator(combination.estimator)
+        combination = Combination.of(job["method"], job["estimator"])
+        experiment = _opened(experiments).experiment(key)
+        earlier = [_opened(part).scores(key) for part in parts]
         with collecting_notices() as notices, _timing() as seconds:
-            scores = run(combination, experiment, parts)
+            scores = _compute(job, combination, experiment, earlier)
+        seconds += [notes["seconds"] for notes in before]
         return scores, {"status": "done", "seconds": sum(seconds), "notices": notices}
     except NotApplicable as error:
         return _without_scores("skipped", str(error))
@@ -70,6 +63,18 @@ def _attempt(combination: Combination, experiment: Experiment, parts: list[Score
         return _without_scores("failed", f"{kind}{error}".splitlines()[0])
     finally:
         sys.stdout.flush()
+
+
+def _compute(
+    job: Job, combination: Combination, experiment: Experiment, earlier: list[Scores]
+) -> Scores:
+    if job["blocks"] == 1:
+        return run(combination, experiment, earlier)
+    if "block" in job:
+        return Scores(run_block(combination, experiment, job["block"], job["blocks"]))
+    blocks = [block.values for block in earlier]
+    earlier.clear()
+    return join_blocks(combination, experiment, blocks)
 
 
 def _without_scores(status: str, reason: str) -> Outcome:

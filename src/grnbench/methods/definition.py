@@ -36,6 +36,9 @@ class Method:
     """From an estimator and the parameters that it names, whether the two go together."""
     members: Callable[..., list[str]] | None = None
     """From the parameters that it names, the methods whose scores this one starts from."""
+    for_targets: Callable[..., Any] | None = None
+    """Lets a study split a large network over jobs: from the same inputs and parameters, and
+    `targets`, those columns of the matrix. An undirected method fills only the rows above each."""
     missing: bool = False
     """Whether the function copes with missing cells. If not, it is given complete samples only."""
     seeded: bool = False

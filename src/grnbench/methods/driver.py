@@ -5,13 +5,12 @@ scores 0 and changes no other score, and the order of a table's columns cannot r
 """
 
 from collections.abc import Sequence
-from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from grnbench.core.arrays import Ints, present, varies
+from grnbench.core.arrays import Floats, Ints, present, varies
 from grnbench.core.errors import InputError, NotApplicable, listing, notify
 from grnbench.core.experiment import Experiment
 from grnbench.core.scores import Scores
@@ -34,9 +33,7 @@ def run(
     """Score an experiment. `parts` are the scores of `combination.parts()`, if already known."""
     if parts is None:
         parts = [run(part, experiment) for part in combination.parts()]
-    active = np.flatnonzero(varies(experiment.values))
-    draws = [derive(experiment.seed, "order", experiment.genes[gene]) for gene in active]
-    return run_in_order(combination, experiment, parts, active[np.argsort(draws)])
+    return run_in_order(combination, experiment, parts, _order(experiment))
 
 
 def run_in_order(
@@ -44,26 +41,34 @@ def run_in_order(
 ) -> Scores:
     """Score an experiment, showing the method the genes at the positions `order`."""
     method = find_method(combination.method)
-    count = len(experiment.genes)
     _require_needs(method, experiment)
     if len(order) < 2:
-        return Scores(np.zeros((count, count)))
-    seen = _usable(method, experiment.take_genes(order))
-    matrices = [part.values[np.ix_(order, order)] for part in parts]
-    inputs = {
-        "experiment": seen,
-        "estimator": find_estimator(combination.estimator) if combination.estimator else None,
-        "mi": matrices[0] if matrices else None,
-        "members": matrices,
-    }
-    result = method.bound(method.function)(**{name: inputs[name] for name in method.inputs})
-    scores = result if isinstance(result, Scores) else Scores(result)
-    restored = {
-        part.name: _restored(method, matrix, seen.genes, order, count)
-        for part in fields(scores)
-        if (matrix := getattr(scores, part.name)) is not None or part.name == "values"
-    }
-    return _finished(method, Scores(**restored), order)
+        return Scores(np.zeros((len(experiment.genes),) * 2))
+    result = method.bound(method.function)(**_inputs(method, combination, experiment, parts, order))
+    return _finished(method, result, experiment, order)
+
+
+def run_block(combination: Combination, experiment: Experiment, block: int, blocks: int) -> Floats:
+    """Score one of several blocks of targets, for a method that has `for_targets`."""
+    method, order = find_method(combination.method), _order(experiment)
+    _require_needs(method, experiment)
+    targets = np.arange(block, len(order), blocks)
+    if method.for_targets is None or len(order) < 2 or not len(targets):
+        return np.zeros((len(order), len(targets)))
+    inputs = _inputs(method, combination, experiment, [], order)
+    return method.bound(method.for_targets)(targets=targets, **inputs)
+
+
+def join_blocks(combination: Combination, experiment: Experiment, blocks: list[Floats]) -> Scores:
+    """Give what `run` gives, from the results of `run_block`. The list is emptied as it goes."""
+    method, order, count = find_method(combination.method), _order(experiment), len(blocks)
+    matrix = np.empty((len(order), len(order)))
+    while blocks:
+        piece = blocks.pop()
+        matrix[:, len(blocks) :: count] = piece
+    for row in () if method.directed else range(len(matrix)):
+        matrix[row, :row] = matrix[:row, row]
+    return _finished(method, matrix, experiment, order)
 
 
 def report_idle_genes(experiment: Experiment) -> None:
@@ -99,10 +104,58 @@ def _usable(method: Method, experiment: Experiment) -> Experiment:
     return experiment.complete()
 
 
-def _restored(
-    method: Method, matrix: Any, genes: tuple[str, ...], order: Ints, count: int
-) -> NDArray[Any]:
-    """Put a method's matrix back among all genes, in the table's order."""
+def _order(experiment: Experiment) -> Ints:
+    active = np.flatnonzero(varies(experiment.values))
+    draws = [derive(experiment.seed, "order", experiment.genes[gene]) for gene in active]
+    return active[np.argsort(draws)]
+
+
+def _inputs(
+    method: Method,
+    combination: Combination,
+    experiment: Experiment,
+    parts: Sequence[Scores],
+    order: Ints,
+) -> dict[str, Any]:
+    matrices = [_reordered(part.values, order) for part in parts]
+    inputs = {
+        "experiment": _usable(method, experiment.take_genes(order)),
+        "estimator": find_estimator(combination.estimator) if combination.estimator else None,
+        "mi": matrices[0] if matrices else None,
+        "members": matrices,
+    }
+    return {name: inputs[name] for name in method.inputs}
+
+
+def _finished(method: Method, result: Any, experiment: Experiment, order: Ints) -> Scores:
+    """Check a method's matrices, and put them back among all genes in the table's order."""
+    scores = result if isinstance(result, Scores) else Scores(result)
+    seen = [experiment.genes[gene] for gene in order]
+    places = np.full(len(experiment.genes), -1)
+    places[order] = np.arange(len(order))
+
+    def restored(matrix: Any, kind: type, idle: float = 0) -> Any:
+        if matrix is None:
+            return None
+        if not len(order):
+            return np.zeros((len(places),) * 2, dtype=kind)
+        whole = _reordered(_numbers(method, matrix, seen).astype(kind, copy=False), places)
+        whole[places < 0] = whole[:, places < 0] = idle
+        np.fill_diagonal(whole, 0)
+        return whole
+
+    values = restored(scores.values, np.float64)
+    if values is None or not np.isfinite(values).all():
+        raise MalformedScores(f"{method.name} did not return a finite score for every pair")
+    return Scores(
+        values,
+        signs=restored(None if scores.signs is None else np.sign(scores.signs), np.int8),
+        kept=restored(scores.kept, np.bool_),
+        distances=restored(scores.distances, np.float64, idle=np.nan),
+    )
+
+
+def _numbers(method: Method, matrix: Any, genes: list[str]) -> NDArray[Any]:
     if hasattr(matrix, "reindex") and set(matrix.index) == set(genes):
         matrix = matrix.reindex(index=genes, columns=genes)
     matrix = np.asarray(matrix)
@@ -111,19 +164,13 @@ def _restored(
             f"{method.name} must return {len(genes)} × {len(genes)} numbers, "
             f"not {matrix.dtype} of shape {matrix.shape}"
         )
-    whole = np.zeros((count, count), dtype=matrix.dtype)
-    whole[np.ix_(order, order)] = matrix
-    np.fill_diagonal(whole, 0)
-    return whole
+    return matrix
 
 
-def _finished(method: Method, scores: Scores, order: Ints) -> Scores:
-    values = scores.values.astype(np.float64, copy=False)
-    if not np.isfinite(values).all():
-        raise MalformedScores(f"{method.name} returned scores that are not finite")
-    if scores.distances is not None:
-        idle = np.ones(len(values), dtype=np.bool_)
-        idle[order] = False
-        scores.distances[idle] = scores.distances[:, idle] = np.nan
-    signs = None if scores.signs is None else np.sign(scores.signs).astype(np.int8)
-    return replace(scores, values=values, signs=signs)
+def _reordered(matrix: NDArray[Any], order: Ints) -> NDArray[Any]:
+    """Give `matrix[np.ix_(order, order)]`, four times as fast: a few rows stay in the cache."""
+    result = np.empty((len(order), len(order)), dtype=matrix.dtype)
+    for start in range(0, len(order), 32):
+        rows = slice(start, start + 32)
+        matrix[order[rows]].take(order, axis=1, out=result[rows], mode="clip")
+    return result

@@ -9,9 +9,13 @@ from grnbench.core.ties import mean_ranks
 
 def pair_ranks(scores: Floats) -> Floats:
     """Rank the pairs off the diagonal on a scale from 0 to 1, ends left out. Ties share a rank."""
+    ranks, places = np.zeros(scores.shape), len(scores) * (len(scores) - 1) + 1
+    if np.array_equal(scores, scores.T):
+        lower = np.tri(len(scores), k=-1, dtype=np.bool_)
+        ranks[lower] = (2 * mean_ranks(scores[lower]) - 0.5) / places
+        return ranks + ranks.T
     pairs = ~np.eye(len(scores), dtype=np.bool_)
-    ranks = np.zeros(scores.shape)
-    ranks[pairs] = mean_ranks(scores[pairs]) / (pairs.sum() + 1)
+    ranks[pairs] = mean_ranks(scores[pairs]) / places
     return ranks
 
 

@@ -1,5 +1,6 @@
 """The jobs of a study: what each reads, and all that its result depends on."""
 
+import math
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
@@ -64,6 +65,13 @@ class Plan:
         """Name the combinations whose scores this one starts from."""
         return [id_of(part) for part in self._parts[self.combinations[combination]]]
 
+    def blocks(self, batch: str, combination: str) -> int:
+        """Count the jobs over which each network's targets are split."""
+        genes = self.batches[batch].source.genes
+        count = min(math.ceil(genes**2 / self.study.pairs_per_job), genes)
+        splits = count > 1 and find_method(self.combinations[combination].method).for_targets
+        return count if splits else 1
+
     def batches_of(self, combination: str) -> list[Batch]:
         """List the batches on which a combination is reported."""
         sources = [setting.source for _, setting in self._settings_of(combination)]
@@ -101,6 +109,7 @@ class Plan:
         protocols = sorted(self._protocols[found.source.id, wanted])
         job = asdict(wanted) | {
             "cases": [[network, protocol] for network in found.networks for protocol in protocols],
+            "blocks": self.blocks(batch, combination),
             "method_code": fingerprints.of_combination(wanted),
         }
         return _with_code(job, "inference")
@@ -165,7 +174,9 @@ class Plan:
     @cached_property
     def manifest(self) -> dict[str, Any]:
         """Describe the study for the tables and the report. The style is no part of it."""
-        study = self.study.model_dump(exclude={"style", "folder", "time_limit", "keep_scores"})
+        study = self.study.model_dump(
+            exclude={"style", "folder", "time_limit", "keep_scores", "pairs_per_job"}
+        )
         settings = [
             {
                 "labels": setting.labels,

@@ -113,6 +113,8 @@ class Study(Grid):
     """Named changes to the study, each run side by side with the others."""
     time_limit: Annotated[float, Field(gt=0)] = 3600
     """The seconds that a method may take on one network before it counts as failed."""
+    pairs_per_job: Annotated[int, Field(ge=100)] = 10_000_000
+    """A network with more ordered pairs is split by targets over jobs, if the method allows."""
     keep_scores: bool = True
     """Whether score matrices stay on disk once scored, for later methods to start from."""
     export: bool = False
