@@ -2,6 +2,9 @@
 
 import os
 
+import numpy as np
+
+from grnbench.core.arrays import present
 from grnbench.core.errors import NotApplicable
 from grnbench.estimators.information import Information
 
@@ -9,12 +12,24 @@ LIMIT_SECONDS = 600
 
 LIFT_VARIABLE = "GRNBENCH_NO_COST_LIMIT"
 
-CALL_SECONDS = 1e-4
-
-LINEAR_COST = (2e-6, 1.0)
+USUAL_COST = (2e-6, 1.0)
 """The seconds of one conditional estimate at 100 samples, and the power of M by which they grow."""
 
-ESTIMATE_COSTS = {"ksg1": (8e-6, 1.5), "ksg2": (1e-5, 1.5)}
+ESTIMATE_COSTS = {
+    "adaptive": (5e-6, 1.0),
+    "box": (1e-6, 1.3),
+    "gaussian": (3e-7, 1.0),
+    "kde": (4e-6, 2.0),
+    "ksg1": (3e-6, 1.7),
+    "ksg2": (3e-6, 1.7),
+}
+
+CALL_SECONDS = 6e-5
+CALL_ESTIMATES = 8
+"""A call also pays for its target and condition, about as much as for this many sources."""
+
+GAP_CALLS = 5
+"""A source with missing cells is prepared and asked about alone, at the price of so many calls."""
 
 
 def refuse_if_slow(name: str, seconds: float) -> None:
@@ -33,9 +48,12 @@ def refuse_slow_questions(
     name: str, information: Information, calls: float, estimates: float
 ) -> None:
     """Refuse so many calls of `information`, for so many sources in all, if they are too slow."""
-    seconds, growth = ESTIMATE_COSTS.get(information.estimator.name, LINEAR_COST)
-    each = seconds * (len(information.columns.values) / 100) ** growth
-    refuse_if_slow(name, calls * (CALL_SECONDS + each) + estimates * each)
+    values = information.columns.values
+    seconds, growth = ESTIMATE_COSTS.get(information.estimator.name, USUAL_COST)
+    each = seconds * (len(values) / 100) ** growth
+    gapped = np.isnan(values)[present(values)[0]].any(axis=0).mean()
+    calls += GAP_CALLS * gapped * estimates
+    refuse_if_slow(name, calls * (CALL_SECONDS + CALL_ESTIMATES * each) + estimates * each)
 
 
 def _duration(seconds: float) -> str:

@@ -15,7 +15,7 @@ from grnbench.methods.ranking import tier
 
 
 def entropy(counts: Ints, q: float) -> Floats:
-    """Give (1 − Σ pᵠ) / (q − 1) along the first axis, and its limit, Shannon's entropy, at q = 1."""
+    """Give (1 − Σ pᵠ) / (q − 1) along the first axis, which is Shannon's entropy at q = 1."""
     shares = counts / np.maximum(counts.sum(axis=0), 1)
     logs = np.log(np.where(counts > 0, shares, 1))
     return -(shares * (logs if q == 1 else np.expm1((q - 1) * logs) / (q - 1))).sum(axis=0)

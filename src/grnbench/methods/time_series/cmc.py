@@ -12,7 +12,7 @@ from grnbench.methods.time_series._lags import longest_lag
 
 @method(needs="time-series", missing=True, cost="LN²M for L lags", citation="Arkin & Ross 1995")
 def cmc(experiment: Experiment, *, lags: Count = 10) -> Scores:
-    """The strongest correlation of a regulator with a target at the same time or up to `lags` later.
+    """The strongest correlation of a regulator with a target, at once or up to `lags` steps on.
 
     It also draws a map, in which two genes lie √(2(1 − c)) apart for their strongest correlation c
     in either direction.
