@@ -10,10 +10,10 @@ run: setup
 setup: .venv/.installed
 
 test: .venv/.installed-test
-	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not slow"
+	$(BIN)/pytest --numprocesses auto --dist loadgroup -m "not slow"
 
 test-slow: .venv/.installed-test
-	$(BIN)/pytest --numprocesses auto --dist worksteal -m slow
+	$(BIN)/pytest --numprocesses auto --dist loadgroup -m slow
 
 lint: .venv/.installed-lint
 	$(BIN)/ruff check .

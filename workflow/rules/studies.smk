@@ -23,7 +23,7 @@ for study_name in RUN.studies:
 
 
 onstart:
-    RUN.forget_verdicts()
+    RUN.tidy()
 
 
 onsuccess:

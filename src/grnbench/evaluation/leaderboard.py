@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from grnbench.core.arrays import Floats, Mask
 from grnbench.evaluation.statistics import LEVEL, bootstrap_interval, holm, p_above_zero, p_not_zero
 
 COMBINATION = ["method", "estimator"]
@@ -36,7 +37,7 @@ def rank(scores: pd.DataFrame, by: Sequence[str], controls: Sequence[str]) -> pd
     some of its group's results is listed last without a rank, as its mean is over other networks.
     """
     boards = [_labelled(_board(rows, controls), labels) for labels, rows in _groups(scores, by)]
-    return pd.concat(boards, ignore_index=True) if boards else pd.DataFrame(columns=by)
+    return pd.concat(boards, ignore_index=True) if boards else pd.DataFrame(columns=list(by))
 
 
 def compare(scores: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
@@ -46,7 +47,7 @@ def compare(scores: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
         for labels, rows in _groups(scores, by)
         for metric in ("auroc", "aupr")
     ]
-    return pd.concat(tests, ignore_index=True) if tests else pd.DataFrame(columns=by)
+    return pd.concat(tests, ignore_index=True) if tests else pd.DataFrame(columns=list(by))
 
 
 def _groups(scores: pd.DataFrame, by: Sequence[str]) -> Iterator[tuple[dict[str, Any], Any]]:
@@ -63,12 +64,13 @@ class _Cases:
 
     def __init__(self, rows: pd.DataFrame, metric: str) -> None:
         column, self.combinations = pd.MultiIndex.from_frame(rows[COMBINATION]).factorize()
-        case, cases = pd.MultiIndex.from_frame(rows[["setting", *NETWORK]]).factorize()
-        self.values = np.full((len(cases), len(self.combinations)), np.nan)
+        case = rows.groupby(["setting", *NETWORK], sort=False).ngroup().to_numpy()
+        self.values = np.full((case.max() + 1, len(self.combinations)), np.nan)
         self.values[case, column] = rows[metric]
-        self._network = cases.droplevel(0).factorize()[0]
+        self._network = np.empty(len(self.values), dtype=np.intp)
+        self._network[case] = rows.groupby(NETWORK, sort=False).ngroup()
 
-    def by_network(self, values: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
+    def by_network(self, values: Floats) -> Floats:
         if self._network.max() + 1 == len(values):
             return values
         return pd.DataFrame(values).groupby(self._network).mean().to_numpy()
@@ -97,7 +99,7 @@ def _board(rows: pd.DataFrame, controls: Sequence[str]) -> pd.DataFrame:
     return board.iloc[np.lexsort((-level, ~whole))]
 
 
-def _verdicts(auroc: _Cases, is_control: np.ndarray[Any, Any]) -> list[str]:
+def _verdicts(auroc: _Cases, is_control: Mask) -> list[str]:
     """Say `yes` if a combination is significantly above every control, `unclear` if only above."""
     ahead = np.ones(len(is_control), dtype=np.bool_)
     worst = np.zeros(len(is_control))

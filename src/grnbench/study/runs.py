@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, Any
 
+from grnbench.core.atomic import SCRATCH
 from grnbench.core.errors import InputError
 from grnbench.core.plugins import WORKFLOW
 from grnbench.study.locations import studies_in
@@ -77,9 +78,11 @@ class Run:
             if verdict.exists() and verdict.read_text():
                 print(_closing_text(RESULTS / name, plan), flush=True)
 
-    def forget_verdicts(self) -> None:
-        """Make sure that a failure of this run is not mistaken for an earlier one."""
+    def tidy(self) -> None:
+        """Clear what an earlier run left: its verdict, and files that it was killed writing."""
         for name in self._plans:
+            for scratch in (RESULTS / name).rglob(f"{SCRATCH}*"):
+                scratch.unlink(missing_ok=True)
             (RESULTS / name / "logs/verdict.log").unlink(missing_ok=True)
 
 

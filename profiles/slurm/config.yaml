@@ -1,0 +1,6 @@
+# snakemake --profile profiles/slurm NAME, or grnbench run NAME --slurm
+executor: slurm
+jobs: 256
+# Each retry doubles the memory and the time that a job asks for.
+retries: 2
+latency-wait: 30

@@ -1,0 +1,60 @@
+"""Run the real workflow in a scratch folder."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+from support import ROOT
+
+BIN = Path(sys.executable).parent
+
+SMALL = """
+seed: 1
+collections:
+  small: {topology: erdos-renyi, genes: 12, edges: 18, networks: 3}
+simulation: {series: 4, noise: 0.02}
+estimators: [gaussian]
+methods:
+  - clr
+  - te
+"""
+
+
+def command(*options, cores=2):
+    """Plain `snakemake`, on the study `config/study.yaml` of the working folder."""
+    return [BIN / "snakemake", "study", "-s", ROOT / "Snakefile", "--cores", str(cores), *options]
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+def snakemake(folder, *options, cores=2, status=0, **popen):
+    done = subprocess.run(
+        command(*options, cores=cores), cwd=folder, capture_output=True, text=True, **popen
+    )
+    assert done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+def jobs_of(done):
+    """Count the jobs that a run planned, by rule."""
+    text = done.stdout + done.stderr
+    return {rule: int(n) for rule, n in re.findall(r"^(\w+) +(\d+)$", text, re.MULTILINE)}
+
+
+def table(folder, name, study="study"):
+    path = folder / "results" / study / f"{name}.tsv"
+    return pd.read_csv(path, sep="\t", keep_default_na=False)
+
+
+def results(folder, study="study"):
+    """Every table of a finished study as text, run times aside."""
+    tables = sorted((folder / "results" / study).glob("*.tsv"))
+    assert len(tables) > 5
+    read = {path.name: pd.read_csv(path, sep="\t", dtype=str) for path in tables}
+    return {name: t.drop(columns="seconds", errors="ignore").to_csv() for name, t in read.items()}
