@@ -34,7 +34,7 @@ def correlations(a: Floats, b: Floats | None = None, ranked: bool = False) -> Fl
     gapped = np.isnan(first).any(axis=0)
     whole = ~np.isnan(second).any(axis=0)
     for row in np.flatnonzero(gapped):
-        todo = whole | (np.arange(len(whole)) <= row) if b is None else slice(None)
+        todo = whole | (np.arange(whole.size) <= row) if b is None else slice(None)
         result[row, todo] = against(second[:, todo], first[:, row])
         if b is None:
             result[todo, row] = result[row, todo]
@@ -75,6 +75,6 @@ def shared_rows(columns: Floats, *partners: Floats) -> list[Floats]:
 
     A column that is left with fewer than three rows is blanked whole.
     """
-    usable = ~np.isnan(columns) & ~np.isnan(partners).any(axis=0)[:, None]
+    usable = ~np.isnan(columns) & ~np.isnan(partners).any(axis=0, keepdims=True).T
     usable &= usable.sum(axis=0) >= LEAST_SHARED
     return [np.where(usable, part, np.nan) for part in (columns, *(p[:, None] for p in partners))]

@@ -78,7 +78,7 @@ def bootstrapped(
     ranks, votes = np.zeros((2, genes, genes))
     for bootstrap in range(bootstraps):
         rng = experiment.rng("inferelator", bootstrap)
-        rows = rng.integers(samples, size=samples)
+        rows = rng.integers(samples, size=(samples,), dtype=np.intp)
         # The copies of a sample share a fold, or each would be tested on itself.
         distinct, copy_of = np.unique(rows, return_inverse=True)
         shares, screened = explain(rows, rng.permutation(len(distinct))[copy_of] % FOLDS)

@@ -42,9 +42,10 @@ def lasso_paths(grams: Floats, covariances: Floats, penalties: Floats) -> Paths:
     count, size = covariances.shape
     entries = np.zeros((count, size))
     coefficients = np.zeros((count, len(penalties), size))
-    work = np.empty((size, size)), np.empty((4, size)), np.empty((2, size), dtype=np.intp)
-    problems = np.ascontiguousarray(grams), np.array(covariances, order="C")
-    _follow_all(*problems, penalties, entries, coefficients, *work)
+    factor, vectors = np.empty((size, size)), np.empty((4, size))
+    lists = np.empty((2, size), dtype=np.intp)
+    grams, pulls = np.ascontiguousarray(grams), np.array(covariances, order="C")
+    _follow_all(grams, pulls, penalties, entries, coefficients, factor, vectors, lists)
     return Paths(np.abs(entries), np.sign(entries), coefficients)
 
 

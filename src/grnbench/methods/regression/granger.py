@@ -45,7 +45,7 @@ def _partial_correlations(sources: Floats, targets: Floats, pasts: list[Floats])
     partial = units.T @ _news(targets, known) / np.sqrt(np.maximum(left, SAFE_REMAINDER))
 
     gapped = np.isnan([targets, *pasts]).any(axis=(0, 1))
-    delicate = (left < SAFE_REMAINDER) | gapped | np.isnan(sources).any(axis=0)[:, None]
+    delicate = np.logical_or.outer(np.isnan(sources).any(axis=0), gapped) | (left < SAFE_REMAINDER)
     np.fill_diagonal(delicate, False)
     for target in np.flatnonzero(delicate.any(axis=0)):
         own = [block[:, target] for block in (targets, *pasts)]
