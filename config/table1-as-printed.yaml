@@ -1,0 +1,23 @@
+# A fixed reading of the paper: its text taken literally, with this project's defaults where it is
+# silent. Nothing here was chosen by looking at the result. See docs/reproduction.md.
+title: Table 1 as the paper prints it
+extends: table1-original
+
+collections:
+  CenturyRND: {construction: textbook}
+  CenturySF: {construction: textbook}
+  CenturySW: {construction: textbook}
+  JumboRND: {construction: textbook}
+  JumboSF: {construction: textbook}
+
+simulation: {kinetics: hill, start: random, series: 1, end_time: converged, digits: null}
+
+methods:
+  - mi
+  - {method: mi, estimators: kde}
+  - te:lag=0
+
+table1:
+  note: >-
+    Eq. 5 on textbook graphs, from a random start to convergence in 101 samples.
+    TE reads the source at n + 1 and is scored on ordered pairs. Nothing is calibrated.
