@@ -1,6 +1,6 @@
 """The experiments, before they are measured."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -11,7 +11,6 @@ from grnbench.core.network import Network
 from grnbench.core.parallel import spread
 from grnbench.simulation.draws import factors, streams
 from grnbench.simulation.dynamics import Dynamics
-from grnbench.simulation.kinetics import Constants
 from grnbench.simulation.settings import Protocol
 
 
@@ -21,7 +20,7 @@ class Bench:
 
     network: Network
     protocol: Protocol
-    constants: Constants
+    synthesis: Floats
     dynamics: Dynamics
     seed: int
 
@@ -47,13 +46,13 @@ class Bench:
                 own = streams(self.seed, "start", genes)
                 return np.column_stack([rng.random(count) for rng in own])
             case "perturbed":
-                return self._steady(self.constants) * self._perturbations(count)
+                return self._steady(self.synthesis) * self._perturbations(count)
 
     def _time_series(self) -> Experiment:
         starts, points, end = self.starts(), self.protocol.sample_count, self.protocol.end_time
         if end == "converged":
-            end = max(self.dynamics.settle(self.constants, start).time for start in starts)
-        follow = partial(self.dynamics.course, self.constants, duration=end, points=points)
+            end = max(self.dynamics.settle(self.synthesis, start).time for start in starts)
+        follow = partial(self.dynamics.course, self.synthesis, duration=end, points=points)
         return Experiment(
             self.network.genes,
             np.concatenate(spread(follow, list(starts))),
@@ -64,8 +63,8 @@ class Bench:
 
     def _multifactorial(self) -> Experiment:
         def sample(change: Floats) -> Floats:
-            constants = replace(self.constants, synthesis=self.constants.synthesis * change)
-            return self.dynamics.sample(constants, self._steady(constants))
+            synthesis = self.synthesis * change
+            return self.dynamics.sample(synthesis, self._steady(synthesis))
 
         changes = self._perturbations(self.protocol.sample_count)
         return self._steady_states(np.array(spread(sample, list(changes))))
@@ -78,27 +77,27 @@ class Bench:
         size = len(network.genes)
         ends = network.regulators, network.targets
         graph = csr_array((np.ones(len(network.signs)), ends), shape=(size, size))
-        wild_type = self._steady(self.constants)
+        wild_type = self._steady(self.synthesis)
 
-        def samples(constants: Constants, steady: Floats) -> list[Floats]:
-            return [self.dynamics.sample(constants, steady) for _ in range(replicates)]
+        def samples(synthesis: Floats, steady: Floats) -> list[Floats]:
+            return [self.dynamics.sample(synthesis, steady) for _ in range(replicates)]
 
         def mutant(gene: int) -> list[Floats]:
             share = np.ones(size)
             share[gene] = left
-            constants = replace(self.constants, synthesis=self.constants.synthesis * share)
+            synthesis = self.synthesis * share
             # Genes out of the mutation's reach keep the wild type's value to the last bit, as a
             # method would otherwise read the integrator's error as an effect.
             reached = breadth_first_order(graph, gene, return_predecessors=False)
             steady = wild_type.copy()
-            steady[reached] = self.dynamics.settle(constants, share).state[reached]
-            return samples(constants, steady)
+            steady[reached] = self.dynamics.settle(synthesis, share).state[reached]
+            return samples(synthesis, steady)
 
-        values = np.concatenate([samples(self.constants, wild_type), *spread(mutant, range(size))])
+        values = np.concatenate([samples(self.synthesis, wild_type), *spread(mutant, range(size))])
         return self._steady_states(values, np.repeat(["", *network.genes], replicates))
 
-    def _steady(self, constants: Constants) -> Floats:
-        return self.dynamics.settle(constants, np.ones(len(self.network.genes))).state
+    def _steady(self, synthesis: Floats) -> Floats:
+        return self.dynamics.settle(synthesis, np.ones(len(self.network.genes))).state
 
     def _perturbations(self, count: int) -> Floats:
         size = self.protocol.perturbation

@@ -1,14 +1,13 @@
 """Follow one cell: to its steady state, or through time with intrinsic noise."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from grnbench.core.arrays import Floats
 from grnbench.simulation.draws import streams
 from grnbench.simulation.engine import ABSOLUTE_ERROR, Engine
-from grnbench.simulation.kinetics import Constants
 from grnbench.simulation.settings import Protocol
 
 _STRETCH = 25
@@ -33,9 +32,8 @@ class Rest:
 class Dynamics:
     """An engine, with a protocol's rules for convergence and intrinsic noise."""
 
-    def __init__(
-        self, engine: Engine, protocol: Protocol, genes: tuple[str, ...], seed: int
-    ) -> None:
+    def __init__(self, engine: Engine, protocol: Protocol, seed: int) -> None:
+        genes = engine.model.network.genes
         self._engine = engine
         self._protocol = protocol
         self._lifetime = 1 / protocol.degradation
@@ -43,17 +41,17 @@ class Dynamics:
         self.rests: list[bool] = []
         """Whether each call of `settle` found a steady state."""
 
-    def settle(self, constants: Constants, start: Floats) -> Rest:
+    def settle(self, synthesis: Floats, start: Floats) -> Rest:
         """Run without noise until the state stops changing, or the time limit."""
-        rest = self._settle(constants, start)
+        rest = self._settle(synthesis, start)
         self.rests.append(rest.settled)
         return rest
 
-    def _settle(self, constants: Constants, state: Floats) -> Rest:
+    def _settle(self, synthesis: Floats, state: Floats) -> Rest:
         limit, visited = self._protocol.time_limit, []
         for elapsed in range(0, limit, _STRETCH):
             steps = min(_STRETCH, limit - elapsed)
-            states = self._engine.course(constants, state, steps * self._lifetime, steps + 1)
+            states = self._engine.course(synthesis, state, steps * self._lifetime, steps + 1)
             allowed = self._protocol.tolerance * states[1:] + 100 * ABSOLUTE_ERROR
             still = (np.abs(np.diff(states, axis=0)) <= allowed).all(axis=1)
             state = states[-1]
@@ -64,29 +62,29 @@ class Dynamics:
         later = np.mean(visited[len(visited) // 2 :], axis=0)
         return Rest(later, limit * self._lifetime, settled=False)
 
-    def course(self, constants: Constants, start: Floats, duration: float, points: int) -> Floats:
+    def course(self, synthesis: Floats, start: Floats, duration: float, points: int) -> Floats:
         """Give the state at evenly spaced times, the first of which is the start."""
         if not self._bursts:
-            return self._engine.course(constants, start, duration, points)
+            return self._engine.course(synthesis, start, duration, points)
         states = [start]
         for _ in range(points - 1):
-            states.append(self._jostle(constants, states[-1], duration / (points - 1)))
+            states.append(self._jostle(synthesis, states[-1], duration / (points - 1)))
         return np.array(states)
 
-    def sample(self, constants: Constants, steady: Floats) -> Floats:
+    def sample(self, synthesis: Floats, steady: Floats) -> Floats:
         """Give the state of a cell that intrinsic noise, if any, moves about a steady state."""
         if not self._bursts:
             return steady
-        return self._jostle(constants, steady, _MIXING * self._lifetime)
+        return self._jostle(synthesis, steady, _MIXING * self._lifetime)
 
-    def _jostle(self, constants: Constants, state: Floats, duration: float) -> Floats:
+    def _jostle(self, synthesis: Floats, state: Floats, duration: float) -> Floats:
         """Integrate under synthesis rates that are drawn afresh, with mean V, at short steps."""
         steps = math.ceil(round(duration / (_BURST * self._lifetime), 9)) or 1
         step = duration / steps
         # Decay smooths the bursts. This variance leaves the level with the one asked for.
-        variances = self._protocol.intrinsic_noise**2 / np.tanh(constants.degradation * step / 2)
+        decay = self._engine.model.constants.degradation
+        variances = self._protocol.intrinsic_noise**2 / np.tanh(decay * step / 2)
         pairs = zip(self._bursts, variances, strict=True)
         for burst in np.column_stack([rng.gamma(1 / v, v, steps) for rng, v in pairs]):
-            bursting = replace(constants, synthesis=constants.synthesis * burst)
-            state = self._engine.course(bursting, state, step, 2)[-1]
+            state = self._engine.course(synthesis * burst, state, step, 2)[-1]
         return state

@@ -9,6 +9,11 @@ Transform = Literal["none", "log", "rank", "standardise"]
 MEASUREMENT_KEYS = frozenset({"noise", "noise_model", "dropout", "digits", "transform"})
 """The keys that act on the result of the integration, and so do not call for another one."""
 
+MODEL_KEYS = frozenset(
+    {"kinetics", "degradation", "threshold", "cooperativity", "gene_spread", "edge_spread"}
+)
+"""The keys whose values are compiled into a model."""
+
 
 class Protocol(BaseModel):
     """What is done to a network, and how it is measured."""
@@ -30,9 +35,9 @@ class Protocol(BaseModel):
     """K, the level at which a regulator half saturates. Default: 0.5 (hill), 0.01 (mendes)."""
     cooperativity: float | None = Field(None, gt=0)
     """n, the exponent of the rate law. Default: 2 (hill), 1.5 (mendes)."""
-    gene_spread: float = Field(0.0, ge=0, le=3)
+    gene_spread: float = Field(0.0, ge=0, le=1)
     """The standard deviation of log V and of log k from gene to gene."""
-    edge_spread: float = Field(0.0, ge=0, le=3)
+    edge_spread: float = Field(0.0, ge=0, le=1)
     """The standard deviation of log K and of log n from edge to edge."""
 
     samples: int | None = Field(None, ge=2)
@@ -82,3 +87,9 @@ class Protocol(BaseModel):
     def series_count(self) -> int:
         """`series`, or the start's default."""
         return self.series or (1 if self.start == "ones" else 10)
+
+    def row_count(self, genes: int) -> int:
+        """Count the samples that the design takes of a network of `genes` genes."""
+        if self.design in ("knockouts", "knockdowns"):
+            return (genes + 1) * self.replicates
+        return self.sample_count * (self.series_count if self.design == "time-series" else 1)

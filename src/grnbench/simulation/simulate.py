@@ -9,13 +9,17 @@ from grnbench.core.experiment import Experiment
 from grnbench.core.limits import check_gene_count
 from grnbench.core.network import Network
 from grnbench.core.parallel import working
+from grnbench.networks.settings import MAX_EDGES
 from grnbench.simulation.designs import Bench
 from grnbench.simulation.dynamics import Dynamics
 from grnbench.simulation.engine import Engine, IntegrationError
 from grnbench.simulation.kinetics import constants_of, signed
 from grnbench.simulation.measurement import measured
-from grnbench.simulation.model import document
-from grnbench.simulation.settings import MEASUREMENT_KEYS, Protocol
+from grnbench.simulation.model import Model
+from grnbench.simulation.settings import MEASUREMENT_KEYS, MODEL_KEYS, Protocol
+
+MAX_VALUES = 500_000_000
+"""The largest table, 4 GB: room for every knockout of the largest network."""
 
 
 def simulate(
@@ -23,10 +27,10 @@ def simulate(
 ) -> list[Experiment]:
     """Give one experiment for each protocol. `name` is what messages call the network.
 
-    Protocols share one compiled model for each rate law, and those that differ only in how they
-    measure share their clean data. Give each network a seed of its own.
+    Protocols with the same kinetics share one compiled model, and those that differ only in how
+    they measure share their clean data. Give each network a seed of its own.
     """
-    check_gene_count(len(network.genes))
+    _check_size(network, protocols, name)
     if unsigned := np.count_nonzero(network.signs == 0):
         notify(f"{name}: {unsigned:,} edges have no sign, so each was given one at random")
     network = signed(network, seed)
@@ -36,32 +40,50 @@ def simulate(
     for protocol in protocols:
         key = protocol.model_dump_json(exclude=set(MEASUREMENT_KEYS))
         if key not in clean:
-            with working(threads=1, progress=progress):  # an engine holds one state
-                clean[key] = _run(_bench(network, protocol, seed, engines), name)
+            model = _model(network, protocol, seed)
+            equations = protocol.model_dump_json(include=set(MODEL_KEYS))
+            bench = _bench(model, engines.setdefault(equations, Engine(model)), protocol, seed)
+            with working(threads=1, progress=progress):
+                clean[key] = _run(bench, name)
         experiments.append(measured(clean[key], protocol))
     return experiments
 
 
 def sbml(network: Network, protocol: Protocol, seed: int) -> str:
     """Write the wild type's model. Under `time-series` it starts where the first series does."""
-    bench = _bench(signed(network, seed), protocol, seed, {})
-    start = bench.starts()[0] if protocol.design == "time-series" else np.ones(len(network.genes))
-    return document(bench.network, protocol.kinetics, bench.constants, start)
+    model = _model(signed(network, seed), protocol, seed)
+    if protocol.design != "time-series":
+        return model.for_export(np.ones(len(network.genes)))
+    return model.for_export(_bench(model, Engine(model), protocol, seed).starts()[0])
 
 
-def _bench(network: Network, protocol: Protocol, seed: int, engines: dict[str, Engine]) -> Bench:
-    constants, law = constants_of(network, protocol, seed), protocol.kinetics
-    if law not in engines:
-        engines[law] = Engine(network, law, constants)
-    dynamics = Dynamics(engines[law], protocol, network.genes, seed)
-    return Bench(network, protocol, constants, dynamics, seed)
+def _check_size(network: Network, protocols: Sequence[Protocol], name: str) -> None:
+    genes, edges = len(network.genes), len(network.signs)
+    check_gene_count(genes)
+    if edges > MAX_EDGES:
+        raise InputError(f"{name}: {edges:,} edges is past the limit of {MAX_EDGES:,}")
+    for rows in (protocol.row_count(genes) for protocol in protocols):
+        if rows * genes > MAX_VALUES:
+            raise InputError(
+                f"{name}: {rows:,} samples of {genes:,} genes is past the limit of "
+                f"{MAX_VALUES:,} values"
+            )
+
+
+def _model(network: Network, protocol: Protocol, seed: int) -> Model:
+    return Model(network, protocol.kinetics, constants_of(network, protocol, seed))
+
+
+def _bench(model: Model, engine: Engine, protocol: Protocol, seed: int) -> Bench:
+    dynamics = Dynamics(engine, protocol, seed)
+    return Bench(model.network, protocol, model.constants.synthesis, dynamics, seed)
 
 
 def _run(bench: Bench, name: str) -> Experiment:
     try:
         experiment = bench.run()
     except IntegrationError as error:
-        raise InputError(f"{name}: the integration failed: {error}") from error
+        raise InputError(f"{name}: {error}") from error
     rests = bench.dynamics.rests
     if not all(rests):
         notify(
