@@ -128,7 +128,8 @@ class Information:
 
     def _despite_gaps(self, sources: Ints, asked: list[int], given: list[int]) -> Floats:
         """Answer from complete rows, taking together the sources that lack the same ones."""
-        usable = self._present[:, sources] & self._present[:, asked + given].all(axis=1)[:, None]
+        shared = self._present[:, asked + given].all(axis=1, keepdims=True)
+        usable = self._present[:, sources] & shared
         groups: dict[bytes, list[int]] = {}
         for index, rows in enumerate(usable.T):
             groups.setdefault(rows.tobytes(), []).append(index)

@@ -27,6 +27,7 @@ Tally = tuple[Lanes, Lanes, Lanes, Lanes]
 
 kernel = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
 inlined = njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+_intrinsic: Any = intrinsic  # Its annotations do not know that callers skip the first argument.
 
 _FLOATS = ir.VectorType(ir.DoubleType(), WIDTH)
 _WHOLES = ir.VectorType(ir.IntType(64), WIDTH)
@@ -92,25 +93,25 @@ _extend(operator.lt, _mask, lambda builder, a, b: builder.fcmp_ordered("<", a, b
 _extend(operator.le, _mask, lambda builder, a, b: builder.fcmp_ordered("<=", a, b))
 
 
-@intrinsic
+@_intrinsic
 def lanes(_: Any, number: Any) -> Any:
     """Copy a number to every lane."""
     return _lanes(number), _generator(lambda _, value: value)
 
 
-@intrinsic
+@_intrinsic
 def smaller(_: Any, first: Any, second: Any) -> Any:
     """Take the smaller value in each lane."""
     return _lanes(first, second), _generator(_lesser)
 
 
-@intrinsic
+@_intrinsic
 def larger(_: Any, first: Any, second: Any) -> Any:
     """Take the larger value in each lane."""
     return _lanes(first, second), _generator(_greater)
 
 
-@intrinsic
+@_intrinsic
 def distance(_: Any, first: Any, second: Any) -> Any:
     """Take |first − second| in each lane."""
 
@@ -121,7 +122,7 @@ def distance(_: Any, first: Any, second: Any) -> Any:
     return _lanes(first, second), _generator(emit)
 
 
-@intrinsic
+@_intrinsic
 def just_below(_: Any, distances: Any) -> Any:
     """Step down to the next float, so that `<=` it means `<` the distance. Below 0 is −1."""
 
@@ -135,13 +136,13 @@ def just_below(_: Any, distances: Any) -> Any:
     return _lanes(distances), _generator(emit)
 
 
-@intrinsic
+@_intrinsic
 def where(_: Any, mask: Any, chosen: Any, other: Any) -> Any:
     """Choose lane by lane."""
     return _lanes(mask, chosen, other), _generator(ir.IRBuilder.select)
 
 
-@intrinsic
+@_intrinsic
 def some(_: Any, mask: Any) -> Any:
     """Tell whether any lane is true."""
 
@@ -166,7 +167,7 @@ def _holds_lanes(array: Any, index: Any) -> bool:
     return (array.dtype, array.layout, array.ndim) == (types.float64, "C", len(index) + 1)
 
 
-@intrinsic
+@_intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
     """Read `array[index]`."""
 
@@ -176,7 +177,7 @@ def load(_: Any, array: Any, index: Any) -> Any:
     return (_lanes(array, index), generate) if _holds_lanes(array, index) else None
 
 
-@intrinsic
+@_intrinsic
 def store(_: Any, array: Any, index: Any, value: Any) -> Any:
     """Write `array[index]`."""
 
@@ -186,7 +187,7 @@ def store(_: Any, array: Any, index: Any, value: Any) -> Any:
     return (types.none(array, index, _lanes), generate) if _holds_lanes(array, index) else None
 
 
-@intrinsic
+@_intrinsic
 def look_up(_: Any, table: Any, counts: Any) -> Any:
     """Read `table[count]` in each lane."""
 
@@ -201,7 +202,7 @@ def look_up(_: Any, table: Any, counts: Any) -> Any:
     return _lanes(table, counts), generate
 
 
-@intrinsic
+@_intrinsic
 def ladder(_: Any, numbers: Any) -> Any:
     """Turn a tuple of ascending numbers into a tuple of lanes, for `admit`."""
     rungs = types.UniTuple(_lanes, len(numbers))
@@ -215,7 +216,7 @@ def ladder(_: Any, numbers: Any) -> Any:
     return rungs(numbers), generate
 
 
-@intrinsic
+@_intrinsic
 def admit(_: Any, rungs: Any, value: Any) -> Any:
     """Insert a value into a ladder, dropping the largest, with no branch."""
 

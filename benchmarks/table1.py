@@ -1,0 +1,82 @@
+"""The whole Table 1 workflow, against JIDT's time for the estimates of its 20 cells alone."""
+
+import math
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import tools
+from timing import Cost, against, cost_of, duration, show
+
+from grnbench.core.arrays import Floats
+from grnbench.formats.archive import Archive
+from grnbench.jobs.support import case_key
+from grnbench.study.expansion import Setting
+from grnbench.study.plan import Plan
+
+ROOT = tools.HERE.parent
+CORES = 2
+PAIRS = 300
+"""How many pairs of each collection JIDT is timed on."""
+
+
+def workflow(copy: Path) -> Cost:
+    """Run Snakemake from no results. Compiled kernels stay in the copy, for the next run."""
+    for leftover in ("results", ".snakemake"):
+        shutil.rmtree(copy / leftover, ignore_errors=True)
+    variables = {key: value for key, value in os.environ.items() if "_NUM_THREADS" not in key}
+    variables["NUMBA_CACHE_DIR"] = str(copy / "kernels")
+    command = [sys.executable, "-m", "snakemake", "--cores", CORES]
+    return cost_of(command, cwd=copy, env=variables)
+
+
+def sampled_pairs(copy: Path, setting: Setting) -> Floats:
+    """Draw pairs evenly from all of a collection's networks: a source, its target, and so on."""
+    networks = []
+    for batch in setting.source.batches():
+        with Archive(copy / f"results/table1/simulation/{batch.id}.npz") as archive:
+            keys = (case_key(network, setting.protocol) for network in batch.networks)
+            networks += [archive.experiment(key).values.T for key in keys]
+    rng = np.random.default_rng(0)
+    draws = (networks[pair % len(networks)] for pair in range(PAIRS))
+    return np.concatenate([rng.choice(genes, 2, replace=False) for genes in draws])
+
+
+def jidt_seconds(copy: Path, setting: Setting) -> dict[tuple[str, str], float]:
+    """Scale JIDT's CPU time up to a collection's four cells. MI takes each pair once."""
+    genes, source = sampled_pairs(copy, setting), setting.source
+    estimators = [each.estimator for each in setting.combinations if each.method == "te"]
+    seconds = {}
+    for measure, count in (("mi", math.comb), ("te", math.perm)):
+        for kind in ("box", "ksg"):
+            estimator = next(spec for spec in estimators if spec.startswith(kind))
+            each, _ = tools.jidt(measure, estimator, genes)
+            seconds[measure, kind] = each * count(source.genes, 2) * len(source.networks)
+    return seconds
+
+
+def main() -> None:
+    """Print the tables."""
+    plan = Plan(ROOT / "config/table1.yaml")
+    collections = {setting.source.name: setting for setting in reversed(plan.settings)}
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder)
+        shutil.copy(ROOT / "Snakefile", copy)
+        for part in ("config", "profiles", "scripts", "workflow"):
+            shutil.copytree(ROOT / part, copy / part)
+        runs = {"cold": workflow(copy), "kernels already compiled": workflow(copy)}
+        cells = {name: jidt_seconds(copy, collections[name]) for name in sorted(collections)}
+    header = ["collection", "MI, box", "MI, KSG", "TE, box", "TE, KSG"]
+    rows = [[name, *map(duration, seconds.values())] for name, seconds in cells.items()]
+    show("Table 1: JIDT's CPU time for each cell", header, rows)
+    theirs = sum(sum(seconds.values()) for seconds in cells.values()) / CORES
+    rows = [["JIDT, estimates alone", duration(theirs), "", "", ""]]
+    for label, (seconds, memory) in runs.items():
+        cost = duration(seconds), f"{memory:.2f} GiB"
+        rows.append(
+            [f"`snakemake --cores {CORES}`, {label}", *cost, *against(theirs / seconds, 20)]
+        )
+    show(f"Table 1 on {CORES} cores", ["run", "wall time", "peak memory", "ratio", "target"], rows)
