@@ -9,7 +9,7 @@ from grnbench.core.network import Network
 from grnbench.simulation.draws import factors, streams
 from grnbench.simulation.settings import Protocol
 
-_USUAL = {"mendes": (0.01, 1.5), "hill": (0.5, 2.0)}
+_USUAL = {"mendes": (0.01, 1.5), "hill": (1.0, 2.0)}
 """Each rate law's threshold and cooperativity."""
 
 

@@ -32,7 +32,7 @@ class Protocol(BaseModel):
     degradation: float = Field(1.0, gt=0)
     """k, the rate of decay per unit of product."""
     threshold: float | None = Field(None, gt=0)
-    """K, the level at which a regulator half saturates. Default: 0.5 (hill), 0.01 (mendes)."""
+    """K, the level at which a regulator half saturates. Default: 1 (hill), 0.01 (mendes)."""
     cooperativity: float | None = Field(None, gt=0)
     """n, the exponent of the rate law. Default: 2 (hill), 1.5 (mendes)."""
     gene_spread: float = Field(0.0, ge=0, le=1)
@@ -44,7 +44,7 @@ class Protocol(BaseModel):
     """Points in each time series (default 21), or the number of steady-states (default 100)."""
     series: int | None = Field(None, ge=1)
     """The number of time series. Default: 10, or 1 if start is ones."""
-    start: Literal["ones", "random", "perturbed"] = "random"
+    start: Literal["ones", "random", "perturbed"] = "perturbed"
     """Where a series starts: at 1, uniformly in 0..1, or around the wild type's steady state."""
     end_time: Annotated[float, Field(gt=0, le=1e6)] | Literal["converged"] = 10.0
     """The time of a series' last point, or converged for the time at which all have settled."""
