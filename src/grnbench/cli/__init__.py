@@ -54,11 +54,11 @@ def _reporting() -> Iterator[None]:
     notices: dict[str, None] = {}
     show_other = warnings.showwarning
 
-    def show(message: Any, category: type[Warning], *origin: Any) -> None:
+    def show(message: Any, category: type[Warning], *origin: Any, **more: Any) -> None:
         if issubclass(category, Notice):
             notices[str(message)] = None
         else:
-            show_other(message, category, *origin)
+            show_other(message, category, *origin, **more)
 
     try:
         with warnings.catch_warnings(action="always", category=Notice):

@@ -9,10 +9,12 @@ from grnbench.formats.numbers import is_number, number
 
 Row = list[str]
 
+_SPACING = re.compile(r"[\s_.#-]")
+
 
 def keyword(heading: str) -> str:
     """Reduce a heading to what counts when it is compared with one that we know."""
-    return re.sub(r"[\s_.#-]", "", heading.lower())
+    return _SPACING.sub("", heading.lower())
 
 
 def split(line: str, separator: str) -> Row:
@@ -29,7 +31,7 @@ def split(line: str, separator: str) -> Row:
 def find_separator(lines: Sequence[str]) -> str:
     """Pick the mark that most lines have. Of several, the one that gives rows of equal length."""
     bare = [re.sub(r'"[^"]*"', "", line).strip(" ") for line in lines]
-    counts = {mark: [line.count(mark) for line in bare if mark in line] for mark in "\t;,|"}
+    counts = {mark: [line.count(mark) for line in bare if mark in line] for mark in "\t;,"}
     common = [mark for mark, found in counts.items() if found and 2 * len(found) >= len(lines)]
     if not common or "\t" in common:
         return "\t" if common else " "

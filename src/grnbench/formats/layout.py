@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from grnbench.core.errors import InputError, listing, notify, unknown
@@ -29,6 +30,7 @@ _SAMPLE_NAME = re.compile(
 )
 
 
+@lru_cache(maxsize=2**16)
 def role_of(heading: str) -> str | None:
     """Tell what a heading says about samples. None for the name of a gene."""
     found = _ROLES.fullmatch(keyword(heading))

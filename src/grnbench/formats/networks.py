@@ -72,9 +72,12 @@ def _edges_among(pairs: Pairs) -> tuple[Mask, Ints]:
         heading = keyword(cells.header[column])
         codes, texts = cells.coded(column)
         weights = [_YES_NO.get(text.lower(), number(text)) for text in texts]
-        telling = heading in ("", *SIGN, *_PRESENCE) or len(pairs.others) == 1
+        third = column == pairs.others[0] and (not heading or len(pairs.others) == 1)
+        telling = third or heading in (*SIGN, *_PRESENCE)
         if heading == "sign" or (telling and None in weights and not signs.any()):
             signs = read_signs(cells, column)
+            if not heading:  # GeneNetWeaver's signed gold standards mix +, - and 0
+                present &= np.array([text != "0" for text in texts])[codes]
         elif telling and None not in weights:
             values = np.nan_to_num(np.array(weights, dtype=np.float64), nan=1)[codes]
             present &= values != 0

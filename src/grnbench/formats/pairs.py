@@ -121,7 +121,9 @@ def _gene_columns(sheet: Sheet) -> tuple[int, int, bool]:
         second, rest = rest[0], [second]
     headed = (
         isinstance(sheet, FrameSheet)
-        or header[first:] == ["0", "1", "2"]
+        or (
+            header[first:] in (["0", "1"], ["0", "1", "2"]) and not _holds_values(sheet.peek(first))
+        )
         or any(_holds_values(sheet.peek(c)) and not _holds_values([header[c]]) for c in rest)
     )
     if headed and any(is_number(cell) and not cell.isdigit() for cell in sheet.peek(second)):

@@ -9,6 +9,7 @@ import re
 import warnings
 from collections.abc import Collection, Container, Iterator
 from itertools import islice
+from typing import Any
 
 import pandas as pd
 
@@ -116,6 +117,7 @@ class TextSheet:
         stream = io.BytesIO(self._data)
         for _ in range(skipped):
             stream.readline()
+        missing: dict[Any, Any] = {column: MISSING for column in columns if column not in text}
         try:
             with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
                 frame = pd.read_csv(
@@ -123,7 +125,7 @@ class TextSheet:
                     sep=r"\s+" if self._separator == " " else self._separator,
                     names=list(columns),
                     dtype=dict.fromkeys(text, "category"),
-                    na_values={column: MISSING for column in columns if column not in text},
+                    na_values=missing,
                     keep_default_na=False,
                     skipinitialspace=True,
                     float_precision="round_trip",

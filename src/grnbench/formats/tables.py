@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -119,10 +120,11 @@ def _write_workbook(frame: pd.DataFrame, file: BinaryIO, missing: str) -> None:
             return missing or None
         number = isinstance(value, int | float) and not isinstance(value, bool)
         # Given a number, openpyxl drops its last digit; given `=1+1`, it writes a formula.
-        cell = WriteOnlyCell(sheet, str(value))
+        text = str(value)
+        cell = WriteOnlyCell(sheet, guard(text) if text.startswith("'") else text)
         cell.data_type = "n" if number and np.isfinite(value) else "s"
         return cell
 
-    for row in (frame.columns, *frame.itertuples(index=False, name=None)):
+    for row in chain([frame.columns], frame.itertuples(index=False, name=None)):
         sheet.append([typed(value) for value in row])
     book.save(file)

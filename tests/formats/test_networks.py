@@ -1,0 +1,109 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from grnbench import InputError, Notice
+from grnbench.core.network import Network
+from grnbench.formats.networks import read_network, write_network
+
+SIGNED = [("A", "B", 1), ("B", "C", -1)]
+UNSIGNED = [("A", "B", 0), ("B", "C", 0)]
+
+
+def edges_of(network):
+    parts = zip(network.regulators, network.targets, network.signs, strict=True)
+    return sorted((network.genes[i], network.genes[j], sign) for i, j, sign in parts)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, name="network.tsv"):
+        (tmp_path / name).write_text(text)
+        return read_network(tmp_path / name)
+
+    return read
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [
+        ("regulator\ttarget\tsign\nA\tB\t+1\nB\tC\t-1\n", SIGNED),
+        ("Sign;Target;Regulator\n1,0;B;A\n-1,0;C;B\n", SIGNED),
+        ("Gene1,Gene2,Type\nA,B,+\nB,C,-\n", SIGNED),
+        ("A\tB\tActivation\t123\nB\tC\tRepression\t0\n", SIGNED),
+        ("upstream,downstream,how\nA,B,activates\nB,C,inhibits\n", SIGNED),
+        ("A -> B\nB -| C\n", SIGNED),
+        ("A\tB\t+\nB\tC\t-\nA\tC\t0\n", SIGNED),
+        ('"regulator" "target" "sign"\n"1" "A" "B" 1\n"2" "B" "C" -1\n', SIGNED),
+        (",source,target,weight\n0,A,B,1\n1,B,C,-1\n2,A,C,0\n", SIGNED),
+        (",A,B,C\nA,0,1,0\nB,0,0,-1\nC,0,0,0\n", SIGNED),
+        ("regulator\ttarget\tsign\nA\tB\t1\nB\tC\t\n", [("A", "B", 1), ("B", "C", 0)]),
+        ("A\tB\nB\tC\n", UNSIGNED),
+        ("My network\n\nTF\tTarget gene\nA\tB\n\t\nB\tC\n", UNSIGNED),
+        ("#regulator\ttarget\nA\tB\n#A\tC\nB\tC\n", UNSIGNED),
+        ("A\tB\t1\nB\tC\t1\nA\tC\t0\n", UNSIGNED),
+        ("from,to,edge\nA,B,TRUE\nB,C,TRUE\nA,C,FALSE\n", UNSIGNED),
+        ("regulator,target,remarks\nA,B,checked\nB,C,\n", UNSIGNED),
+        ("0,1\nA,B\nB,C\n", UNSIGNED),
+    ],
+)
+def test_a_network_reads_the_same_however_it_is_written(read, text, edges):
+    assert edges_of(read(text)) == edges
+
+
+def test_rows_that_are_no_edges_still_name_genes(read):
+    assert read("Z\tB\t1\nC\tD\t0\n").genes == ("Z", "B", "C", "D")
+    assert read("regulator\ttarget\nZ\tB\nC\n").genes == ("Z", "B", "C")
+
+
+def test_numbered_genes_are_not_a_header_or_a_matrix(read):
+    assert edges_of(read("1\t2\n2\t1\n2\t007\n")) == [("1", "2", 0), ("2", "007", 0), ("2", "1", 0)]
+
+
+def test_weights_are_reported(read):
+    with pytest.warns(Notice, match="every pair whose weight is not 0"):
+        assert edges_of(read("regulator,target,weight\nA,B,0.5\nB,C,-2\nA,C,0\n")) == SIGNED
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("regulator\ttarget\tsign\nA\tB\t1\nB\tC\tmaybe\n", "line 3, column sign: 'maybe'"),
+        ("regulator\ttarget\tsign\nA\tB\t1\nB\t\t1\n", "line 3: an edge needs both"),
+        ("A\nB\nC\n", "two columns of genes"),
+        ("A\tB\tC\n0.5\t1.5\t2.5\n", "where genes belong"),
+        ("network\tregulator\ttarget\n1\tA\tB\n2\tA\tB\n", "holds 2 networks"),
+    ],
+)
+def test_a_fault_is_named(read, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+def test_data_frames():
+    rows = pd.DataFrame(SIGNED, columns=["regulator", "target", "sign"])
+    assert edges_of(read_network(rows)) == edges_of(read_network(pd.DataFrame(SIGNED))) == SIGNED
+    matrix = pd.DataFrame(np.eye(3, k=1, dtype=bool), list("ABC"), list("ABC"))
+    assert edges_of(read_network(matrix)) == UNSIGNED
+
+
+def test_sif_as_cytoscape_writes_it(read):
+    network = read("A pd B C\nD\n", "network.sif")
+    assert (network.genes, edges_of(network)) == (tuple("ABCD"), [("A", "B", 0), ("A", "C", 0)])
+
+
+def test_broken_graphml(read):
+    with pytest.raises(InputError, match="not valid GraphML"):
+        read("<graphml", "network.graphml")
+
+
+@pytest.mark.parametrize("suffix", [".tsv", ".csv.gz", ".xlsx", ".graphml", ".sif"])
+def test_a_network_survives_writing(tmp_path, suffix):
+    genes = ("=1+1", "<b>&_%$", "NA", "007", "a b", "alone")
+    edges = np.array([[0, 1, 1], [1, 2, -1], [1, 2, 1], [3, 3, 0], [4, 0, -1]])
+    network = Network(genes, *edges.T)
+    write_network(network, tmp_path / f"network{suffix}")
+    back = read_network(tmp_path / f"network{suffix}")
+    assert edges_of(back) == edges_of(network)
+    assert ("alone" in back.genes) == (suffix in (".graphml", ".sif"))
