@@ -10,11 +10,13 @@ if TYPE_CHECKING:
     from grnbench.api import evaluate, infer, infer_edges
     from grnbench.core.errors import InputError, Notice
     from grnbench.core.experiment import Experiment
+    from grnbench.core.plugins import SNAKEFILE
     from grnbench.core.scores import Scores
     from grnbench.estimators.definition import estimator
     from grnbench.methods.definition import method
 
 __all__ = [
+    "SNAKEFILE",
     "Experiment",
     "InputError",
     "Notice",
@@ -27,6 +29,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "SNAKEFILE": "core.plugins",
     "Experiment": "core.experiment",
     "InputError": "core.errors",
     "Notice": "core.errors",

@@ -145,7 +145,7 @@ def test_one_core_gives_the_same_tables_and_figures(folder, tmp_path):
     start(other)
     snakemake(other, cores=1)
     assert results(other) == results(folder)
-    figures = [path for path in (folder / "results/study/figures").iterdir()]
+    figures = list((folder / "results/study/figures").iterdir())
     assert len(figures) > 20
     for path in figures:
         if "time" not in path.name:
@@ -159,7 +159,7 @@ def test_splitting_networks_and_dropping_scores_change_no_result(folder, tmp_pat
     write(other, {"config/study.yaml": with_methods() + "pairs_per_job: 100\nkeep_scores: false\n"})
     assert jobs_of(snakemake(other))["infer_block"] == 4
     assert table(other, "scores")["auroc"].tolist() == table(folder, "scores")["auroc"].tolist()
-    assert not [path for path in (other / "results/study/inference").rglob("*.[nt][pm][zp]")]
+    assert not list((other / "results/study/inference").rglob("*.[nt][pm][zp]"))
     assert "Nothing to be done" in snakemake(other).stderr
 
 

@@ -5,6 +5,7 @@ from grnbench.study.runs import Run
 
 RUN = Run(config, leads=workflow.is_main_process)
 
+ENVIRONMENT = "../../envs/environment.yaml"
 NETWORKS = "results/{study}/networks/{source}.npz"
 EXPERIMENTS = "results/{study}/simulation/{batch}.npz"
 SCORES = "results/{study}/inference/{batch}/{combination}.npz"

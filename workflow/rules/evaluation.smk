@@ -4,6 +4,8 @@ rule evaluate:
         unpack(evaluation_input),
     output:
         "results/{study}/evaluation/{combination}.json",
+    conda:
+        ENVIRONMENT
     log:
         "results/{study}/logs/evaluation/{combination}.log",
     priority: 2
@@ -20,6 +22,8 @@ rule measure_accuracy:
     """Measure the bias and variance of one estimator against closed forms."""
     output:
         "results/{study}/evaluation/accuracy/{estimator}.tsv",
+    conda:
+        ENVIRONMENT
     log:
         "results/{study}/logs/accuracy/{estimator}.log",
     resources:
@@ -50,6 +54,8 @@ rule summarise:
             "maps.tsv",
             "study.json",
         ),
+    conda:
+        ENVIRONMENT
     log:
         "results/{study}/logs/summary.log",
     resources:

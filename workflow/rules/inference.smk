@@ -7,6 +7,8 @@ rule infer:
         SCORES,
     log:
         "results/{study}/logs/inference/{batch}/{combination}.log",
+    conda:
+        ENVIRONMENT
     priority: 1
     resources:
         mem_mb=memory,
@@ -48,6 +50,8 @@ rule write_edges:
         touch("results/{study}/inference/{batch}/{combination}.written"),
     log:
         "results/{study}/logs/edges/{batch}/{combination}.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=memory,
         runtime=minutes,

@@ -4,6 +4,8 @@ rule simulate:
         networks_of_batch,
     output:
         EXPERIMENTS,
+    conda:
+        ENVIRONMENT
     log:
         "results/{study}/logs/simulation/{batch}.log",
     wildcard_constraints:
@@ -22,6 +24,8 @@ rule load:
     """Read a batch of measured experiments. The digests of their files are in the job."""
     output:
         EXPERIMENTS,
+    conda:
+        ENVIRONMENT
     log:
         "results/{study}/logs/simulation/{batch}.log",
     wildcard_constraints:
@@ -42,6 +46,8 @@ rule export:
         experiments=EXPERIMENTS,
     output:
         directory("results/{study}/export/{batch}"),
+    conda:
+        ENVIRONMENT
     log:
         "results/{study}/logs/export/{batch}.log",
     resources:

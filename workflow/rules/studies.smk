@@ -5,6 +5,8 @@ rule verdict:
         plain_files,
     output:
         touch("results/{study}/.complete"),
+    conda:
+        ENVIRONMENT
     log:
         "results/{study}/logs/verdict.log",
     retries: 0

@@ -36,7 +36,7 @@ def command(
 
     Other options, such as --dry-run, go to Snakemake.
     """
-    from grnbench.core.plugins import WORKFLOW, add_drop_in_root
+    from grnbench.core.plugins import SNAKEFILE, WORKFLOW, add_drop_in_root
     from grnbench.study.locations import find_study
 
     if cores != "all" and not (cores.isdecimal() and int(cores)):
@@ -46,7 +46,7 @@ def command(
     profiles = WORKFLOW / "profiles"
     arguments = [
         *(sys.executable, "-m", "snakemake", *snakemake_options),
-        *("--snakefile", WORKFLOW / "Snakefile", "--workflow-profile", profiles / "default"),
+        *("--snakefile", SNAKEFILE, "--workflow-profile", profiles / "default"),
         *(("--profile", profiles / "slurm") if slurm else ()),
         *("--directory", directory, "--cores", cores, "--config", *config),
     ]

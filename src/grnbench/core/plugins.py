@@ -19,6 +19,7 @@ PATH_VARIABLE = "GRNBENCH_PATH"
 PACKAGE = Path(__file__).parent.parent
 WORKFLOW = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parent.parent
 """The folder of the Snakefile: inside the package once installed, else the checkout."""
+SNAKEFILE = str(WORKFLOW / "Snakefile")
 
 
 def _roots() -> list[str]:

@@ -2,6 +2,7 @@
 
 import csv
 import fcntl
+import os
 import sys
 from collections import Counter
 from collections.abc import Mapping
@@ -10,7 +11,7 @@ from typing import IO, Any
 
 from grnbench.core.atomic import SCRATCH
 from grnbench.core.errors import InputError
-from grnbench.core.plugins import WORKFLOW
+from grnbench.core.plugins import PACKAGE, WORKFLOW
 from grnbench.study.locations import studies_in
 from grnbench.study.plan import Plan
 
@@ -31,6 +32,7 @@ class Run:
             self.default = path.stem
             self.studies[path.stem] = path
         self._data = str(Path(config["data"]).expanduser().absolute()) if "data" in config else None
+        os.environ["GRNBENCH_PACKAGE"] = str(PACKAGE)  # for envs/environment.post-deploy.sh
         self._leads = leads
         self._plans: dict[str, Plan] = {}
         self._locks: list[IO[str]] = []

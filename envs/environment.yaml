@@ -1,0 +1,29 @@
+# Everything that grnbench runs on. Add grnbench itself with: pip install --no-deps .
+name: grnbench
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - click>=8.2
+  - jinja2>=3.1
+  - matplotlib-base>=3.10
+  - networkx>=3.4
+  - numba>=0.61
+  - numpy>=2.1
+  - openpyxl>=3.1
+  - pandas>=2.2
+  - psutil>=6
+  - pydantic>=2.10
+  - ruamel.yaml>=0.18
+  - scikit-learn>=1.6
+  - scipy>=1.15
+  - seaborn-base>=0.13
+  - six
+  - tabulate>=0.9
+  - threadpoolctl>=3.5
+  - tqdm>=4.66
+  - pip
+  - pip:
+      - snakemake>=9.27
+      - tellurium>=2.2.11
