@@ -23,18 +23,21 @@ from grnbench.methods.driver import run
 from grnbench.methods.registry import METHODS, find_method
 
 WARM_UP_SIZE = (6, 30)
+WILD_TYPES = 5
 
 
 def experiment_for(needs: str, genes: int, samples: int) -> Experiment:
     """Set copies of the planted network side by side, each with noise of its own.
 
-    For a method that needs perturbations, the samples are labelled as knockouts of the genes in
-    turn, which serves for timing only.
+    For a method that needs perturbations, the samples are labelled as a few wild types and then
+    knockouts of the genes in turn, which serves for timing only.
     """
     copies = range(-(-genes // len(planted.GENES)))
     values = np.hstack([planted.time_series(samples, seed).values for seed in copies])[:, :genes]
     names = tuple(f"G{number + 1}" for number in range(genes))
-    perturbed = np.resize(["", *names], samples) if needs == "perturbations" else None
+    perturbed = (
+        np.resize([""] * WILD_TYPES + [*names], samples) if needs == "perturbations" else None
+    )
     return Experiment(names, values, perturbed=perturbed)
 
 

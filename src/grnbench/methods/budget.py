@@ -45,7 +45,7 @@ def refuse_if_slow(name: str, seconds: float) -> None:
 
 
 def refuse_slow_questions(
-    name: str, information: Information, calls: float, estimates: float
+    name: str, information: Information, calls: float, estimates: float, other_seconds: float = 0
 ) -> None:
     """Refuse so many calls of `information`, for so many sources in all, if they are too slow."""
     values = information.columns.values
@@ -53,7 +53,8 @@ def refuse_slow_questions(
     each = seconds * (len(values) / 100) ** growth
     gapped = np.isnan(values)[present(values)[0]].any(axis=0).mean()
     calls += GAP_CALLS * gapped * estimates
-    refuse_if_slow(name, calls * (CALL_SECONDS + CALL_ESTIMATES * each) + estimates * each)
+    asking = calls * (CALL_SECONDS + CALL_ESTIMATES * each) + estimates * each
+    refuse_if_slow(name, asking + other_seconds)
 
 
 def _duration(seconds: float) -> str:

@@ -5,15 +5,18 @@ import numpy as np
 from grnbench.core.arrays import ROUNDING, Floats, Mask
 from grnbench.core.parallel import spread
 from grnbench.estimators.information import Information
+from grnbench.methods.budget import refuse_slow_questions
 
 
 def reduce_entropies(
-    information: Information, mi: Floats, candidates: Mask, rounds: int, rate_rest: bool
+    name: str, information: Information, mi: Floats, candidates: Mask, rounds: int, rate_rest: bool
 ) -> tuple[Mask, Floats]:
     """Mark the genes chosen for each target (column), and give the gain of each when chosen.
 
     With `rate_rest`, each other candidate gets the gain that it would bring after all of those.
     """
+    calls = len(mi) * min(rounds, len(mi))
+    refuse_slow_questions(name, information, calls, calls * candidates.sum())
     chosen, gains = np.zeros(mi.shape, dtype=np.bool_), np.zeros(mi.shape)
 
     def explain(target: int) -> None:

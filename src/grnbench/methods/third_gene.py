@@ -7,9 +7,13 @@ import numpy as np
 from grnbench.core.arrays import Floats, Ints, Mask
 from grnbench.core.errors import notify
 from grnbench.estimators.information import Information
+from grnbench.methods.budget import refuse_slow_questions
 
 EXHAUSTIVE_GENES = 100
 SHORTLIST = 10
+
+CHOOSING_SECONDS = 1e-8
+"""The time to weigh one gene as the third of one pair."""
 
 
 def thirds_to_try(name: str, genes: int, shortlist: int | None) -> int:
@@ -23,9 +27,13 @@ def thirds_to_try(name: str, genes: int, shortlist: int | None) -> int:
     return min(genes, shortlist or genes)
 
 
-def thirds_in_use(genes: int, size: int) -> float:
-    """Project how many genes are on the shortlist of some pair with a given target."""
-    return min(genes, 2 * (genes * size) ** 0.5)
+def refuse_slow_minima(
+    name: str, information: Information, genes: int, pairs: float, size: int
+) -> None:
+    """Refuse to try the `size` closest thirds of so many pairs, if that would be too slow."""
+    thirds_of_a_target = min(genes, 2 * (genes * size) ** 0.5)
+    choosing = pairs * genes * CHOOSING_SECONDS
+    refuse_slow_questions(name, information, genes * thirds_of_a_target, pairs * size, choosing)
 
 
 def closest_thirds(to_sources: Floats, to_target: Floats, size: int, allowed: Mask) -> Mask:

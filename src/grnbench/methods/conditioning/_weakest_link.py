@@ -6,11 +6,10 @@ from grnbench.core.arrays import Floats
 from grnbench.core.experiment import Experiment
 from grnbench.core.parallel import spread
 from grnbench.estimators.definition import Estimator
-from grnbench.methods.budget import refuse_slow_questions
 from grnbench.methods.third_gene import (
     closest_thirds,
     least_given_thirds,
-    thirds_in_use,
+    refuse_slow_minima,
     thirds_to_try,
 )
 
@@ -23,9 +22,7 @@ def weakest_links(
     genes = np.arange(count)
     size = thirds_to_try(name, count, shortlist)
     information = estimator.on(experiment.columns())
-    refuse_slow_questions(
-        name, information, count * thirds_in_use(count, size), count**2 * size / 2
-    )
+    refuse_slow_minima(name, information, count, count**2 / 2, size)
     least = np.zeros(mi.shape)
 
     def fill(target: int) -> None:

@@ -5,7 +5,6 @@ from grnbench.core.experiment import Experiment
 from grnbench.core.scores import Scores
 from grnbench.core.specs import Count
 from grnbench.estimators.definition import Estimator
-from grnbench.methods.budget import refuse_slow_questions
 from grnbench.methods.definition import method
 from grnbench.methods.entropy_reduction import reduce_entropies
 from grnbench.methods.ranking import tier
@@ -28,7 +27,7 @@ def ert(
     genes. Chosen genes rank first, by their gain; the rest rank by the gain that they would add.
     """
     information = estimator.on(experiment.columns())
-    candidates = experiment.candidates
-    calls = len(mi) * min(parents, len(mi))
-    refuse_slow_questions("ert", information, calls, calls * candidates.sum())
-    return tier(*reduce_entropies(information, mi, candidates, parents, rate_rest=True), native)
+    chosen, gains = reduce_entropies(
+        "ert", information, mi, experiment.candidates, parents, rate_rest=True
+    )
+    return tier(chosen, gains, native)

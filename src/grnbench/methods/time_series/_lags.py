@@ -30,19 +30,26 @@ def lagged_information(
     most: int,
     normalise: Normalisation = "none",
 ) -> Iterator[Floats]:
-    """Yield I(row; column that many steps later) for lags 1, 2, ..., each on all of its samples."""
+    """Give I(row; column that many steps later) for lags 1, 2, ..., each on all of its samples.
+
+    The cost is judged at once, and each matrix is made only when it is reached.
+    """
     count, longest = len(experiment.genes), longest_lag(experiment, most)
-    for lag in range(1, longest + 1):
+    # With no condition, an estimate takes about half as long.
+    estimates = longest * count**2 / 2
+    refuse_slow_questions(name, estimator.on(experiment.columns()), longest * count, estimates)
+
+    def at(lag: int) -> Floats:
         columns = experiment.columns([0, lag])
         earlier, later = columns.at(lag), columns.at(0)
         information = estimator.on(columns)
-        refuse_slow_questions(name, information, longest * count, longest * count**2 / 2)
         nats = information.per_target(earlier, later)
         if normalise == "michaels":
             entropies = information.entropies()
-            yield michaels(nats, entropies[earlier], entropies[later])
-        else:
-            yield linfoot(nats) if normalise == "linfoot" else nats
+            return michaels(nats, entropies[earlier], entropies[later])
+        return linfoot(nats) if normalise == "linfoot" else nats
+
+    return map(at, range(1, longest + 1))
 
 
 def peaks(unlagged: Floats, lagged: Iterable[Floats]) -> tuple[Floats, Ints]:

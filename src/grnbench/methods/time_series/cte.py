@@ -7,12 +7,11 @@ from grnbench.core.experiment import Experiment
 from grnbench.core.parallel import spread
 from grnbench.core.specs import Count, Whole
 from grnbench.estimators.definition import Estimator
-from grnbench.methods.budget import refuse_slow_questions
 from grnbench.methods.definition import method
 from grnbench.methods.third_gene import (
     closest_thirds,
     least_given_thirds,
-    thirds_in_use,
+    refuse_slow_minima,
     thirds_to_try,
 )
 from grnbench.methods.time_series._lags import with_history
@@ -42,7 +41,7 @@ def cte(
     columns, pasts = with_history(experiment, history, lag)
     sources, thirds, targets = columns.at(lag), columns.at(1), columns.at(0)
     information = estimator.on(columns)
-    refuse_slow_questions("cte", information, count * thirds_in_use(count, size), count**2 * size)
+    refuse_slow_minima("cte", information, count, count**2, size)
     to_sources = to_targets = np.zeros((count, count))
     if size < count:
         to_sources = information.per_target(sources, thirds)

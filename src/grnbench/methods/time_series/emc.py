@@ -31,7 +31,7 @@ def emc(
 
     Our choices: as for `cmc`.
     """
-    unlagged = normalised_matrix(estimator.on(experiment.columns()), normalise)
-    peak, _ = peaks(unlagged, lagged_information("emc", experiment, estimator, lags, normalise))
+    lagged = lagged_information("emc", experiment, estimator, lags, normalise)
+    peak, _ = peaks(normalised_matrix(estimator.on(experiment.columns()), normalise), lagged)
     distances = entropy_distances(peak) if normalise == "none" else 1 - np.maximum(peak, peak.T)
     return Scores(peak, distances=distances)

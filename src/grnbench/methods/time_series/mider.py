@@ -53,7 +53,7 @@ def mider(
     peak, peak_lags = peaks(mi, lagged_information("mider", experiment, estimator, lags))
     information = estimator.on(experiment.columns())
     chosen, gains = reduce_entropies(
-        information, mi, experiment.candidates, parents, rate_rest=False
+        "mider", information, mi, experiment.candidates, parents, rate_rest=False
     )
     strengths = _strengths(information, np.where(chosen, gains, 0))
     links = chosen & (strengths >= np.clip((strengths.max() - 0.3) / 2, 0, 0.2))

@@ -45,11 +45,12 @@ def td_aracne(
     edge but never reverse it. Survivors rank first, and each tier goes by the best lag.
     """
     count = len(experiment.genes)
+    lagged = lagged_information("td-aracne", experiment, estimator, lags)
     starts = onsets(experiment, fold)
     in_time = (starts[:, None] <= starts) & (np.isfinite(starts) & experiment.candidates)[:, None]
     peak, direct = np.full((count, count), -np.inf), np.zeros((count, count))
     threshold = _null_threshold(experiment, estimator, 2 * longest_lag(experiment, lags))
-    for nats in lagged_information("td-aracne", experiment, estimator, lags):
+    for nats in lagged:
         np.maximum(peak, nats, out=peak)
         credible = np.where(in_time & (nats >= threshold), _stronger_direction(nats), 0)
         np.maximum(direct, credible * survivors(credible, tolerance), out=direct)
