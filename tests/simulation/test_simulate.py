@@ -145,9 +145,15 @@ def test_perturbed_series_start_around_the_steady_state():
 
 @pytest.mark.parametrize("keys", [{"design": "knockouts"}, {"end_time": "converged", "series": 1}])
 def test_an_oscillator_is_reported(keys):
-    ring = {"threshold": 0.1, "cooperativity": 4, "gene_spread": 0.1, "time_limit": 100}
+    ring = {"threshold": 0.1, "cooperativity": 4, "settling_limit": 100}
     with pytest.warns(Notice, match=r"net: (1 of 4|2 of 2) runs reach no steady state"):
         run(REPRESSILATOR, **ring, **keys)
+
+
+def test_a_symmetric_switch_falls_to_one_side():
+    switch = network_of("ab", (0, 1, -1), (1, 0, -1))
+    low, high = sorted(run(switch, design="knockouts", threshold=0.1).values[0])
+    assert (low, high) == pytest.approx((0.5 - 0.24**0.5, 0.5 + 0.24**0.5), rel=1e-5)
 
 
 def test_a_failed_integration_names_the_network_and_prints_nothing(capfd):

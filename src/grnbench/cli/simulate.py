@@ -1,5 +1,6 @@
 """`grnbench simulate`."""
 
+import sys
 import typing
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,9 @@ from grnbench.cli import refuse_overwrite
 from grnbench.core.atomic import replacing
 from grnbench.core.errors import InputError
 from grnbench.simulation.settings import Protocol
+
+_SLOW_TO_COMPILE = 3000
+"""Past this many edges, over a second goes by before a progress bar can appear."""
 
 
 def _flag(key: object) -> str:
@@ -60,6 +64,8 @@ def command(
     from grnbench.simulation.kinetics import signed
 
     graph = read_network(network)
+    if len(graph.signs) > _SLOW_TO_COMPILE and sys.stderr.isatty():
+        click.echo(f"Compiling a model of {len(graph.signs):,} edges", err=True)
     (experiment,) = simulation.simulate(graph, [protocol], seed, network, progress=True)
     if sbml:
         with replacing(sbml) as scratch:

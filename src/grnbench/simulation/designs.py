@@ -1,7 +1,7 @@
 """The experiments, before they are measured."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -90,14 +90,22 @@ class Bench:
             # method would otherwise read the integrator's error as an effect.
             reached = breadth_first_order(graph, gene, return_predecessors=False)
             steady = wild_type.copy()
-            steady[reached] = self.dynamics.settle(synthesis, share).state[reached]
+            steady[reached] = self._steady(synthesis, share)[reached]
             return samples(synthesis, steady)
 
         values = np.concatenate([samples(self.synthesis, wild_type), *spread(mutant, range(size))])
         return self._steady_states(values, np.repeat(["", *network.genes], replicates))
 
-    def _steady(self, synthesis: Floats) -> Floats:
-        return self.dynamics.settle(synthesis, np.ones(len(self.network.genes))).state
+    def _steady(self, synthesis: Floats, start: Floats | float = 1.0) -> Floats:
+        return self.dynamics.settle(synthesis, start * self._nudge).state
+
+    @cached_property
+    def _nudge(self) -> Floats:
+        """Factors near 1. From equal levels, a ring or a switch would rest where it is unstable.
+
+        They ignore the seed, so that an experiment with nothing random in it does too.
+        """
+        return factors(0, "nudge", self.network.genes, 1, 1e-3)[0]
 
     def _perturbations(self, count: int) -> Floats:
         size = self.protocol.perturbation

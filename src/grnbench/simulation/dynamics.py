@@ -42,18 +42,18 @@ class Dynamics:
         """Whether each call of `settle` found a steady state."""
 
     def settle(self, synthesis: Floats, start: Floats) -> Rest:
-        """Run without noise until the state stops changing, or the time limit."""
+        """Run without noise until the state stops changing, or the limit."""
         rest = self._settle(synthesis, start)
         self.rests.append(rest.settled)
         return rest
 
     def _settle(self, synthesis: Floats, state: Floats) -> Rest:
-        limit, visited = self._protocol.time_limit, []
+        limit, visited = self._protocol.settling_limit, []
         for elapsed in range(0, limit, _STRETCH):
             steps = min(_STRETCH, limit - elapsed)
             states = self._engine.course(synthesis, state, steps * self._lifetime, steps + 1)
             allowed = self._protocol.tolerance * states[1:] + 100 * ABSOLUTE_ERROR
-            still = (np.abs(np.diff(states, axis=0)) <= allowed).all(axis=1)
+            still = (np.abs(np.diff(states, axis=0)) - allowed).max(axis=1) <= 0
             state = states[-1]
             if still[-1]:
                 moving = np.flatnonzero(~still).max(initial=-1) + 1

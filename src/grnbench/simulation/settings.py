@@ -50,7 +50,7 @@ class Protocol(BaseModel):
     """The time of a series' last point, or converged for the time at which all have settled."""
     tolerance: float = Field(1e-6, ge=1e-9, lt=1)
     """A state has settled when no gene changes by more than this share in one lifetime, 1/k."""
-    time_limit: int = Field(500, ge=2, le=100_000)
+    settling_limit: int = Field(500, ge=2, le=100_000)
     """The lifetimes to wait for a steady state before reporting that there is none."""
     perturbation: float = Field(0.5, gt=0, le=3)
     """The standard deviation of log V in steady-states, and of the log of a perturbed start."""

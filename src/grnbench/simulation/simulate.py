@@ -88,7 +88,7 @@ def _run(bench: Bench, name: str) -> Experiment:
     if not all(rests):
         notify(
             f"{name}: {rests.count(False)} of {len(rests)} runs reach no steady state within "
-            f"time_limit {bench.protocol.time_limit}, as when a network oscillates; "
+            f"settling_limit {bench.protocol.settling_limit}, as when a network oscillates; "
             "their mean level stands in for it, and the limit for the time of convergence"
         )
     return experiment
