@@ -13,8 +13,11 @@ dependencies:
   - numpy>=2.1
   - openpyxl>=3.1
   - pandas>=2.2
+  - pillow>=10
+  - platformdirs>=4
   - psutil>=6
   - pydantic>=2.10
+  - pylatexenc>=2.10
   - ruamel.yaml>=0.18
   - scikit-learn>=1.6
   - scipy>=1.15
@@ -23,6 +26,7 @@ dependencies:
   - tabulate>=0.9
   - threadpoolctl>=3.5
   - tqdm>=4.66
+  - wcwidth>=0.3
   - pip
   - pip:
       - snakemake>=9.27
