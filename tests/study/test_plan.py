@@ -98,6 +98,7 @@ def test_a_placeholder_finds_each_network(plan, tmp_path):
             SMALL + "simulation: {design: steady-states}\nmethods: te",
             "te needs a time series.*'mi'",
         ),
+        (SMALL + "simulation: {samples: 1000000000}", "simulation: .*past the limit"),
         (SMALL + "methods: [zscore]", "zscore needs knockouts"),
         (SMALL + "seed: 1\nseed: 2", "line 3.*duplicate key"),
         (SMALL + "extends: study", "extends itself"),

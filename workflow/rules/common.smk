@@ -1,5 +1,7 @@
+import json
 import re
 
+from grnbench.report.credits import credits
 from grnbench.study import fingerprints, resources
 from grnbench.study.runs import Run
 
@@ -41,6 +43,11 @@ def batches_of(wildcards):
 def memory(wildcards, attempt):
     genes = max((batch.source.genes for batch in batches_of(wildcards)), default=0)
     return resources.memory_mb(genes, attempt)
+
+
+def inference_threads(wildcards):
+    blocks = plan(wildcards).blocks(wildcards.batch, wildcards.combination)
+    return resources.threads(batch_of(wildcards).source.genes ** 2 / blocks)
 
 
 def minutes(wildcards, attempt):
@@ -109,4 +116,31 @@ def plain_files(wildcards):
         rules.export.output,
         study=wildcards.study,
         batch=simulated if found.study.export else [],
+    )
+
+
+def drawn_archives(wildcards):
+    """The true networks and the first experiments of each source, which figures show."""
+    sources = plan(wildcards).sources.values()
+    known = [source.id for source in sources if source.has_truth]
+    first = [source.batches()[0].id for source in sources]
+    return expand(NETWORKS, study=wildcards.study, source=known) + expand(
+        EXPERIMENTS, study=wildcards.study, batch=first
+    )
+
+
+def report_job(wildcards):
+    found = plan(wildcards)
+    return {
+        "style": found.study.style.model_dump(),
+        "credits": credits(found.listed, found.assayed.values()),
+        "code": fingerprints.of_modules("jobs.report"),
+    }
+
+
+def figure_entry(wildcards):
+    """What a study's page says of one figure, for Snakemake's own report."""
+    contents = json.loads(Path(f"results/{wildcards.study}/report.json").read_bytes())
+    return next(
+        each for each in contents["figures"] if each["name"] == wildcards.figure
     )

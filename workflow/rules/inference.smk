@@ -10,6 +10,7 @@ rule infer:
     conda:
         ENVIRONMENT
     priority: 1
+    threads: inference_threads
     resources:
         mem_mb=memory,
         runtime=minutes,

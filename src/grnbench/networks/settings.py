@@ -4,10 +4,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from grnbench.core.limits import MAX_GENES
-
-MAX_EDGES = 200_000
-"""The most edges that a generated or simulated network may have."""
+from grnbench.core.limits import MAX_EDGES, MAX_GENES
 
 
 class Collection(BaseModel):

@@ -6,10 +6,9 @@ import numpy as np
 
 from grnbench.core.errors import InputError, notify
 from grnbench.core.experiment import Experiment
-from grnbench.core.limits import check_gene_count
+from grnbench.core.limits import MAX_EDGES, check_gene_count, check_table_size
 from grnbench.core.network import Network
 from grnbench.core.parallel import working
-from grnbench.networks.settings import MAX_EDGES
 from grnbench.simulation.designs import Bench
 from grnbench.simulation.dynamics import Dynamics
 from grnbench.simulation.engine import Engine, IntegrationError
@@ -17,9 +16,6 @@ from grnbench.simulation.kinetics import constants_of, signed
 from grnbench.simulation.measurement import measured
 from grnbench.simulation.model import Model
 from grnbench.simulation.settings import MEASUREMENT_KEYS, MODEL_KEYS, Protocol
-
-MAX_VALUES = 500_000_000
-"""The largest table, 4 GB: room for every knockout of the largest network."""
 
 
 def simulate(
@@ -62,12 +58,8 @@ def _check_size(network: Network, protocols: Sequence[Protocol], name: str) -> N
     check_gene_count(genes)
     if edges > MAX_EDGES:
         raise InputError(f"{name}: {edges:,} edges is past the limit of {MAX_EDGES:,}")
-    for rows in (protocol.row_count(genes) for protocol in protocols):
-        if rows * genes > MAX_VALUES:
-            raise InputError(
-                f"{name}: {rows:,} samples of {genes:,} genes is past the limit of "
-                f"{MAX_VALUES:,} values"
-            )
+    for protocol in protocols:
+        check_table_size(protocol.row_count(genes), genes)
 
 
 def _model(network: Network, protocol: Protocol, seed: int) -> Model:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from grnbench.core.errors import InputError
+from grnbench.core.limits import check_table_size
 from grnbench.core.names import slug
 from grnbench.evaluation.metrics import check_overlap
 from grnbench.evaluation.scoring import Scoring
@@ -89,17 +90,17 @@ class Expansion:
         self.swept += [k for k in swept_keys(shapes | experiments) if k not in self.swept]
         with at(*place):
             designs = points(experiments)
-        protocols = [checked(Protocol, point, *place).model_dump() for point in designs]
+        protocols = [checked(Protocol, point, *place) for point in designs]
         with at("collections", name):
             sweep = points(shapes)
         for shape in sweep:
             source = self._networks(study, name, entry.file, shape)
             for protocol in protocols:
-                known = keys | source.recipe.get("collection", {}) | protocol
-                index = _enlisted(source.protocols, protocol)
-                yield _Draft(
-                    study, entry, known, source, index, offered_by_design(protocol["design"])
-                )
+                with at(*place):
+                    check_table_size(protocol.row_count(source.genes), source.genes)
+                known = keys | source.recipe.get("collection", {}) | protocol.model_dump()
+                index = _enlisted(source.protocols, protocol.model_dump())
+                yield _Draft(study, entry, known, source, index, offered_by_design(protocol.design))
 
     def _networks(self, study: Study, name: str, file: str | None, shape: dict[str, Any]) -> Source:
         if file is None:

@@ -7,6 +7,13 @@ from grnbench.study.sources import Batch
 BASE_MB = 1000
 MATRICES_IN_FLIGHT = 6
 SECONDS_PER_PAIR = 1e-4
+PAIRS_PER_THREAD = 10_000_000
+MOST_THREADS = 8
+
+
+def threads(pairs: float) -> int:
+    """Keep to one thread, as jobs run side by side, unless a job has very many pairs."""
+    return min(math.ceil(pairs / PAIRS_PER_THREAD), MOST_THREADS)
 
 
 def memory_mb(genes: int, attempt: int) -> int:
