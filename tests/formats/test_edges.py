@@ -59,6 +59,7 @@ def test_an_infinite_score_ranks_first(read):
     ("text", "cause"),
     [
         ("A\tB\t1\nB\tC\thigh\n", "line 2, column 3: 'high'"),
+        ("A\tB\t#DIV/0!\nC\tD\t1\n", "line 1, column 3: '#DIV/0!'"),
         ("from\tto\tte\tmi\nA\tB\t1\t2\n", "`score`: te, mi"),
         ("from\tto\tscore\nA\tB\t\n", "no score to any pair"),
     ],

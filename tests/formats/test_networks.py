@@ -61,6 +61,16 @@ def test_numbered_genes_are_not_a_header_or_a_matrix(read):
     assert edges_of(read("1\t2\n2\t1\n2\t007\n")) == [("1", "2", 0), ("2", "007", 0), ("2", "1", 0)]
 
 
+@pytest.mark.parametrize("first", [0, 1])
+def test_genes_named_like_beelines_headings(read, first):
+    lines = ["Gene1\tGene2\n", "Gene2\tGene3\n"]
+    assert len(read(lines[first] + lines[1 - first]).targets) == 2
+
+
+def test_a_truth_may_have_more_genes_than_a_table(read):
+    assert len(read("".join(f"A\tg{n}\n" for n in range(25_000))).genes) == 25_001
+
+
 def test_weights_are_reported(read):
     with pytest.warns(Notice, match="every pair whose weight is not 0"):
         assert edges_of(read("regulator,target,weight\nA,B,0.5\nB,C,-2\nA,C,0\n")) == SIGNED
@@ -71,6 +81,7 @@ def test_weights_are_reported(read):
     [
         ("regulator\ttarget\tsign\nA\tB\t1\nB\tC\tmaybe\n", "line 3, column sign: 'maybe'"),
         ("regulator\ttarget\tsign\nA\tB\t1\nB\t\t1\n", "line 3: an edge needs both"),
+        ("target\tsign\nA\t1\n", "needs the columns regulator and target"),
         ("A\nB\nC\n", "two columns of genes"),
         ("A\tB\tC\n0.5\t1.5\t2.5\n", "where genes belong"),
         ("network\tregulator\ttarget\n1\tA\tB\n2\tA\tB\n", "holds 2 networks"),
@@ -100,7 +111,7 @@ def test_broken_graphml(read):
 
 @pytest.mark.parametrize("suffix", [".tsv", ".csv.gz", ".xlsx", ".graphml", ".sif"])
 def test_a_network_survives_writing(tmp_path, suffix):
-    genes = ("=1+1", "<b>&_%$", "NA", "007", "a b", "alone")
+    genes = ("=1+1", "<b>&_%$", "target", "007", "a b", "alone")
     edges = np.array([[0, 1, 1], [1, 2, -1], [1, 2, 1], [3, 3, 0], [4, 0, -1]])
     network = Network(genes, *edges.T)
     write_network(network, tmp_path / f"network{suffix}")

@@ -69,7 +69,10 @@ def _reporting() -> Iterator[None]:
     except click.ClickException as error:
         _fail(error.format_message())
     except InputError as error:
-        _fail(str(error))
+        from grnbench.methods.rules import RuleFailed
+
+        cause, _, log = str(error).partition("\n")
+        _fail(*((cause, log) if isinstance(error, RuleFailed) else (str(error),)))
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except MemoryError as error:
@@ -82,8 +85,10 @@ def _say(kind: str, message: str) -> None:
     click.echo(f"{kind}: {' '.join(map(str.strip, message.splitlines()))}", err=True)
 
 
-def _fail(message: str) -> NoReturn:
+def _fail(message: str, log: str = "") -> NoReturn:
     _say("error", message)
+    if log:
+        click.echo(log, err=True)
     sys.exit(2)
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from grnbench.core.arrays import Floats, Ints
 from grnbench.core.errors import InputError, listing, notify
+from grnbench.core.limits import check_gene_count
 from grnbench.core.scores import Scores
 from grnbench.core.seeds import derive, stream
 from grnbench.formats.files import FilePath
@@ -48,6 +49,7 @@ def read_submission(source: Source) -> Submission:
         return Submission(genes, Scores(_finite(values)))
     pairs = read_pairs(sheet, numeric=_HIGH_IS_GOOD + _LOW_IS_GOOD)
     count = len(pairs.genes)
+    check_gene_count(count)
     scores = _finite(_scores(pairs))
     if unscored := np.count_nonzero(np.isnan(scores)):
         notify(f"{sheet.name}: {unscored} of the pairs have no score, and rank last")

@@ -77,10 +77,6 @@ def _read_one(
         source = read_h5ad(source) if suffix_of(source) == ".h5ad" else source
     elif hasattr(source, "var_names"):
         source = frame_of(source)
-    elif not isinstance(source, pd.DataFrame):
-        raise InputError(
-            f"a table is a path, a DataFrame or an AnnData, not {type(source).__name__}"
-        )
     sheet = open_sheet(source, LABELS)
     return (from_rows if genes_in_rows(sheet, genes_in, genes, samples) else from_columns)(sheet)
 

@@ -41,7 +41,9 @@ def find_separator(lines: Sequence[str]) -> str:
 def find_header(rows: Sequence[Row], known: Container[str]) -> int:
     """Count the rows of titles above the table. `known` are keywords that mark its header."""
     for position, row in enumerate(rows):
-        if len({word for word in map(keyword, row) if word in known}) > 1:
+        marks = {cell for cell in row if keyword(cell) in known}
+        others = (other for other in rows if other != row)
+        if len(marks) > 1 and all(map(marks.isdisjoint, others)):  # else they name genes
             return position
     filled = [len(row) - row.count("") for row in rows]
     width = max(filled)

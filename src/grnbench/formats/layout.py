@@ -37,6 +37,7 @@ def role_of(heading: str) -> str | None:
     return found.lastgroup if found else None
 
 
+@lru_cache(maxsize=2**16)
 def names_genes(heading: str) -> bool:
     """Tell whether a heading announces the names of genes."""
     return bool(_GENES.fullmatch(keyword(heading)))
@@ -65,9 +66,14 @@ def require_distinct(genes: Sequence[str], name: str) -> None:
 
 
 def name_column(sheet: Sheet) -> int:
-    """Find the column that names the rows. It is the first, unless that only counts them."""
-    counts = not sheet.header[0] and _counts(sheet.peek(0))
-    return int(counts and len(sheet.header) > 1 and _holds_words(sheet.peek(1)))
+    """Find the column that names the rows. It is the first, unless that holds only numbers."""
+    header, first = sheet.header, sheet.peek(0)
+    if _holds_words(first) or names_genes(header[0]) or role_of(header[0]) in LABELS:
+        return 0
+    marked = [c for c, name in enumerate(header) if role_of(name) == "sample" or names_genes(name)]
+    counted = not header[0] and len(header) > 1
+    likely = [*marked, 1] if counted else marked
+    return next((column for column in likely if _holds_words(sheet.peek(column))), 0)
 
 
 def genes_in_rows(
@@ -79,7 +85,8 @@ def genes_in_rows(
             raise unknown("place for the genes", asked, ("rows", "columns"))
         return asked.lower() == "rows"
     column = name_column(sheet)
-    corner, *across = sheet.header[column:]
+    across = list(sheet.header)
+    corner = across.pop(column)
     down = sheet.peek(column)
     if names_genes(corner):
         return True
@@ -121,7 +128,3 @@ def _by_names(
 def _holds_words(cells: list[str]) -> bool:
     named = [cell for cell in cells if cell and cell.lower() not in ("na", "nan")]
     return 2 * sum(map(is_number, named)) < len(named)
-
-
-def _counts(cells: list[str]) -> bool:
-    return all(map(str.isdigit, cells))

@@ -1,5 +1,6 @@
 """Take the genes, their values and the samples' labels out of one table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -70,15 +71,18 @@ def from_rows(sheet: Sheet) -> Measurements:
         not header[0] or names_genes(header[0]) or bool(role_of(header[0]))
     )
     cells = sheet.read([naming], headed)
-    _require_headings(replace(cells, header=header), range(naming + 1, len(header)))
+    _require_headings(
+        replace(cells, header=header), [c for c in range(1, len(header)) if c != naming]
+    )
     names = cells.text(naming)
     labelling = np.array([bool(role_of(name)) for name in names])
     body = cells.take(~labelling)
     names = names[~labelling]
     columns = [
         column
-        for column in range(naming + 1, len(header))
+        for column in range(len(header))
         if header[column]
+        and column != naming
         and not (names_genes(header[column]) or keyword(header[column]) in _ANNOTATIONS)
     ]
     columns = _without(body, columns, body.wordy(columns), naming)
@@ -117,7 +121,7 @@ def _has_header(sheet: Sheet) -> bool:
     return False
 
 
-def _require_headings(cells: Cells, columns: range) -> None:
+def _require_headings(cells: Cells, columns: Sequence[int]) -> None:
     blank = [column for column in columns if not cells.header[column]]
     for column in blank:
         if len(rows := np.flatnonzero([is_number(cell) for cell in cells.text(column)])):

@@ -1,6 +1,7 @@
 """Known networks: as a table of edges, a matrix, GraphML or SIF."""
 
 import io
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,6 @@ import pandas as pd
 
 from grnbench.core.arrays import Floats, Ints, Mask
 from grnbench.core.errors import InputError, notify
-from grnbench.core.limits import check_gene_count
 from grnbench.core.network import Network
 from grnbench.formats.files import FilePath, read_text, suffix_of
 from grnbench.formats.header import keyword
@@ -27,7 +27,7 @@ Edge = tuple[str, str, int]
 
 def read_network(source: Source) -> Network:
     """Read a network. Genes come in the order in which the source first names them."""
-    if not isinstance(source, pd.DataFrame) and suffix_of(source) in (".graphml", ".sif"):
+    if isinstance(source, str | PathLike) and suffix_of(source) in (".graphml", ".sif"):
         return (_read_sif if suffix_of(source) == ".sif" else _read_graphml)(source)
     sheet = open_sheet(source, HEADINGS)
     if matrix := read_matrix(sheet):
@@ -97,7 +97,6 @@ def _network_of(genes: list[str], edges: list[Edge], path: FilePath) -> Network:
     position = {gene: index for index, gene in enumerate(dict.fromkeys(genes))}
     if not position:
         raise InputError(f"{path} is empty")
-    check_gene_count(len(position))
     rows = [(position[regulator], position[target], sign) for regulator, target, sign in edges]
     return Network(tuple(position), *np.array(rows, dtype=np.intp).reshape(-1, 3).T.copy())
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 
 MISSING = ("", "NA", "N/A", "NaN", "nan", "NULL", "None", "#N/A", "<NA>")
@@ -23,7 +24,7 @@ def number(text: str, decimal_comma: bool | None = True) -> float | None:
     """
     if is_missing(text):
         return math.nan
-    text = text.replace("−", "-")
+    text = unicodedata.normalize("NFKC", text).replace("−", "-")
     if "," in text:
         grouped, decimal = _GROUPED.fullmatch(text), _DECIMAL_COMMA.fullmatch(text)
         if grouped and decimal and decimal_comma is None:

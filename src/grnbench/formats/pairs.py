@@ -1,5 +1,6 @@
 """What networks and ranked edges share: a list of pairs of genes, or a matrix of them."""
 
+import re
 from collections.abc import Container
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from grnbench.core.arrays import Floats, Ints
-from grnbench.core.errors import InputError
+from grnbench.core.errors import InputError, listing
 from grnbench.core.limits import check_gene_count
 from grnbench.formats.cells import Cells
 from grnbench.formats.header import keyword
@@ -95,7 +96,6 @@ def read_pairs(sheet: Sheet, numeric: Container[str] | None = None) -> Pairs:
     ]
     (first, regulators), (second, targets) = cells.coded(regulator), cells.coded(target)
     genes = tuple(name for name in dict.fromkeys(regulators + targets) if name)
-    check_gene_count(len(genes))
     position = {gene: index for index, gene in enumerate(genes)} | {"": -1}
     rows = np.array([position[name] for name in regulators], dtype=np.intp)[first]
     ends = np.array([position[name] for name in targets], dtype=np.intp)[second]
@@ -111,7 +111,7 @@ def _gene_columns(sheet: Sheet) -> tuple[int, int, bool]:
     """Find the regulators and the targets, and tell whether the first row is a header."""
     header = sheet.header
     regulator, target = find_column(header, REGULATOR), find_column(header, TARGET)
-    if regulator is not None and target is not None:
+    if regulator is not None and target is not None and not _toy_genes(sheet, regulator, target):
         return regulator, target, True
     named = [column for column, cell in enumerate(header) if cell]
     if len(named) < 2:
@@ -119,21 +119,41 @@ def _gene_columns(sheet: Sheet) -> tuple[int, int, bool]:
     first, second, *rest = named
     if rest and _holds_signs(sheet.peek(second)) and not _holds_values(sheet.peek(rest[0])):
         second, rest = rest[0], [second]
-    headed = (
-        isinstance(sheet, FrameSheet)
-        or (
-            header[first:] in (["0", "1"], ["0", "1", "2"]) and not _holds_values(sheet.peek(first))
-        )
-        or any(_holds_values(sheet.peek(c)) and not _holds_values([header[c]]) for c in rest)
-    )
-    if headed and any(is_number(cell) and not cell.isdigit() for cell in sheet.peek(second)):
+    headed = isinstance(sheet, FrameSheet) or _is_header(sheet, first, second, rest)
+    fractions = any(is_number(cell) and not cell.isdigit() for cell in sheet.peek(second))
+    valued = {keyword(header[first]), keyword(header[second])} & {"sign", "score", "weight"}
+    if valued or (fractions and all(map(is_number, filter(None, sheet.peek(second))))):
         raise InputError(
-            f"{sheet.name} has numbers under {header[second]}, where genes belong; "
+            f"{sheet.name} starts with {listing(header, 3)}, and has numbers where genes belong; "
             "it needs the columns regulator and target"
         )
     if headed and (target == first or regulator == second):
         first, second = second, first
     return first, second, headed
+
+
+def _toy_genes(sheet: Sheet, regulator: int, target: int) -> bool:
+    """Tell whether Gene1 and Gene2, which are headings to BEELINE, are genes of a first edge."""
+    ends = {sheet.header[regulator], sheet.header[target]}
+    if not all(re.fullmatch(r"(gene|node|v)[12ab]", keyword(end)) for end in ends):
+        return False
+    recur = not ends.isdisjoint(sheet.peek(regulator) + sheet.peek(target))
+    return recur or any(map(is_number, sheet.header))
+
+
+def _is_header(sheet: Sheet, first: int, second: int, rest: list[int]) -> bool:
+    """Tell a header in words that we do not know from a first edge, however badly typed."""
+    row = sheet.header
+    if {row[first], row[second]} & {*sheet.peek(first), *sheet.peek(second)}:
+        return False
+    if row[first:] in (["0", "1"], ["0", "1", "2"]):  # pandas' names for unnamed columns
+        return not _holds_values(sheet.peek(first))
+    return bool({keyword(row[first]), keyword(row[second])} & {"regulator", "target"}) or any(
+        _holds_values(sheet.peek(column))
+        and not _holds_values([row[column]])
+        and not re.search(r"^#|\d[.,]\d", row[column])
+        for column in rest
+    )
 
 
 def _holds_signs(cells: list[str]) -> bool:

@@ -14,11 +14,13 @@ from grnbench.formats.sheet import Source, open_sheet
 
 def read_pseudotime(source: Source) -> pd.DataFrame:
     """Read cells × branches, indexed by the cells' names if there are any."""
-    sheet = open_sheet(pd.DataFrame(source) if isinstance(source, pd.Series) else source)
+    sheet = open_sheet(source)
     naming = name_column(sheet)
     named = len(sheet.header) > 1 and role_of(sheet.header[naming]) != "pseudotime"
     cells = sheet.read([naming] if named else [])
-    columns = [c for c in range(naming + named, len(sheet.header)) if sheet.header[c]]
+    columns = [
+        c for c in range(len(sheet.header)) if sheet.header[c] and (c != naming or not named)
+    ]
     marked = [c for c in columns if "time" in sheet.header[c].lower()]
     columns = marked or [c for c in columns if c not in cells.wordy(columns)]
     if not columns:

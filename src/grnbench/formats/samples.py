@@ -31,20 +31,12 @@ def experiment_from(table: Measurements, in_order: bool) -> Experiment:
     )
     time = None if clock is None else labels.numbers([clock])[:, 0]
     perturbed = None if named is None else _perturbed(labels.text(named), table)
+    kind = None
     if time is None and series is None and perturbed is None:
-        # GeneNetWeaver says what a file holds only in its name.
-        kind = Path(labels.name).name.lower().split(".")[0].rpartition("_")[2]
-        fits = len(table.values) == len(table.genes)
-        in_order |= fits and kind in ("knockouts", "knockdowns")
-        if in_order or kind in (
-            "knockouts",
-            "knockdowns",
-            "dualknockouts",
-            "wildtype",
-            "multifactorial",
-        ):
+        kind = _weaver_kind(table)
+        if in_order or kind:
             time = np.full(len(table.values), np.nan)
-    if in_order:
+    if kind == "perturbations" or (in_order and not kind):
         perturbed = _in_order(table)
     names = None if time is None else _restarts(time)
     if series is not None:
@@ -55,6 +47,17 @@ def experiment_from(table: Measurements, in_order: bool) -> Experiment:
     pseudotime = labels.numbers(branches) if branches else None
     values = np.ascontiguousarray(table.values)
     return Experiment(tuple(table.genes), values, names, time, perturbed, pseudotime)
+
+
+def _weaver_kind(table: Measurements) -> str | None:
+    """Recognise GeneNetWeaver's tables of steady states, which say so only in their names."""
+    ending = Path(table.labels.name).name.lower().split(".")[0].rpartition("_")[2]
+    samples = len(table.values)
+    if ending in ("knockouts", "knockdowns") and samples == len(table.genes):
+        return "perturbations"
+    if ending in ("multifactorial", "dualknockouts") or (ending == "wildtype" and samples == 1):
+        return "steady states"
+    return None
 
 
 def _column(labels: Cells, roles: list[str | None], role: str) -> int | None:

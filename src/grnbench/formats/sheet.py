@@ -9,6 +9,7 @@ import re
 import warnings
 from collections.abc import Collection, Container, Iterator
 from itertools import islice
+from os import PathLike
 from typing import Any
 
 import pandas as pd
@@ -40,14 +41,16 @@ _TOTALS = ("total", "totals", "grandtotal", "sum", "mean", "average")
 
 def open_sheet(source: Source, known: Container[str] = ()) -> "FrameSheet | TextSheet":
     """Find the table. `known` are the keywords by which its header can be told from a title."""
-    if isinstance(source, pd.DataFrame):
-        return FrameSheet(source)
-    return TextSheet(source, known)
+    if isinstance(source, pd.DataFrame | pd.Series):
+        return FrameSheet(pd.DataFrame(source))
+    if isinstance(source, str | PathLike):
+        return TextSheet(source, known)
+    raise InputError(f"a table is a path or a DataFrame, not {type(source).__name__}")
 
 
 def _heading(cell: object) -> str:
     text = as_text(cell)
-    return "" if text.startswith("Unnamed: ") else text
+    return "" if text == "#" or text.startswith("Unnamed: ") else text
 
 
 class FrameSheet:

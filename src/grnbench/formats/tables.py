@@ -5,7 +5,6 @@ import io
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from itertools import chain
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -125,6 +124,7 @@ def _write_workbook(frame: pd.DataFrame, file: BinaryIO, missing: str) -> None:
         cell.data_type = "n" if number and np.isfinite(value) else "s"
         return cell
 
-    for row in chain([frame.columns], frame.itertuples(index=False, name=None)):
+    sheet.append([typed(name) for name in frame.columns])
+    for row in frame.itertuples(index=False, name=None):
         sheet.append([typed(value) for value in row])
     book.save(file)
