@@ -1,16 +1,54 @@
+report: "../report/workflow.rst"
+
+
 rule write_report:
     """Write the readable tables, the figures and the page that holds them."""
     input:
         rules.summarise.output,
+        drawn_archives,
     output:
-        page="results/{study}/report.html",
-        leaderboard="results/{study}/leaderboard.md",
+        page=report(
+            "results/{study}/report.html",
+            caption="../report/page.rst",
+            category="{study}",
+            subcategory="Overview",
+        ),
+        leaderboard=report(
+            "results/{study}/leaderboard.md",
+            caption="../report/leaderboard.rst",
+            category="{study}",
+            subcategory="Overview",
+        ),
+        figures=report(
+            directory("results/{study}/figures"),
+            patterns=["{figure}.svg"],
+            caption="../report/figure.rst",
+            category="{study}",
+            subcategory=lambda w: figure_entry(w)["section"],
+            labels=lambda w: {"figure": figure_entry(w)["title"]},
+        ),
+        captions=directory("results/{study}/captions"),
+        contents="results/{study}/report.json",
     log:
         "results/{study}/logs/report.log",
+    conda:
+        ENVIRONMENT
+    threads: 4
     resources:
         mem_mb=memory,
         runtime=minutes,
     params:
-        code=fingerprints.of_modules("jobs.report"),
+        job=report_job,
     script:
         "../../scripts/write_report.py"
+
+
+rule publish:
+    """Refresh `results/published/` from the studies that have finished. It runs none."""
+    log:
+        ".snakemake/log/publish.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    script:
+        "../../scripts/publish.py"

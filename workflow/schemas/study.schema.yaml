@@ -324,7 +324,60 @@ $defs:
   Style:
     additionalProperties: false
     description: One style for all figures.
-    properties: {}
+    properties:
+      column_mm:
+        default: 89
+        description: The width of a one-column figure, in millimetres.
+        maximum: 200
+        minimum: 70
+        title: Column Mm
+        type: number
+      page_mm:
+        default: 183
+        description: The width of a full-width figure, in millimetres.
+        maximum: 400
+        minimum: 130
+        title: Page Mm
+        type: number
+      font:
+        default: Arial
+        description: The typeface. If it is not installed, Liberation Sans or 
+          DejaVu Sans stands in.
+        title: Font
+        type: string
+      font_size:
+        default: 7
+        description: The size of labels, in points.
+        maximum: 12
+        minimum: 5
+        title: Font Size
+        type: number
+      palette:
+        default:
+        - '#0072B2'
+        - '#D55E00'
+        - '#009E73'
+        - '#CC79A7'
+        - '#E69F00'
+        - '#56B4E9'
+        - '#882255'
+        - '#332288'
+        description: The colours of methods, as "#RRGGBB". With more methods 
+          than colours, the best get them.
+        items:
+          pattern: ^#[0-9a-fA-F]{6}$
+          type: string
+        minItems: 2
+        title: Palette
+        type: array
+      colours:
+        additionalProperties:
+          pattern: ^#[0-9a-fA-F]{6}$
+          type: string
+        default: {}
+        description: 'Fixed colours by method name, such as {te: "#0072B2"}.'
+        title: Colours
+        type: object
     title: Style
     type: object
   Simulation:
@@ -379,7 +432,7 @@ $defs:
           items: *id011
         - type: 'null'
       threshold:
-        description: 'K, the level at which a regulator half saturates. Default: 0.5
+        description: 'K, the level at which a regulator half saturates. Default: 1
           (hill), 0.01 (mendes).'
         default:
         anyOf:
@@ -455,7 +508,7 @@ $defs:
       start:
         description: "Where a series starts: at 1, uniformly in 0..1, or around the
           wild type's steady state."
-        default: random
+        default: perturbed
         anyOf:
         - &id018
           enum:
@@ -749,7 +802,21 @@ properties:
       forms.
   style:
     $ref: '#/$defs/Style'
-    default: {}
+    default:
+      column_mm: 89.0
+      page_mm: 183.0
+      font: Arial
+      font_size: 7.0
+      palette:
+      - '#0072B2'
+      - '#D55E00'
+      - '#009E73'
+      - '#CC79A7'
+      - '#E69F00'
+      - '#56B4E9'
+      - '#882255'
+      - '#332288'
+      colours: {}
     description: The look of the figures.
 title: Study
 type: object

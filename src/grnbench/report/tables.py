@@ -1,31 +1,123 @@
-"""Table 1 and the leaderboard, for reading."""
+"""Table 1, the leaderboards and the estimators' biases, as text cells for any kind of document."""
+
+from dataclasses import dataclass
 
 import pandas as pd
-from tabulate import tabulate
 
-from grnbench.evaluation.table1 import distance
+from grnbench.evaluation.scoring import RULES, Scoring
+from grnbench.evaluation.table1 import Reading, distance
+from grnbench.report.boards import Board
 from grnbench.report.results import Results
+from grnbench.report.words import count, count_range, decimal
 
 
-def table1_markdown(results: Results) -> str:
-    """Write ours beside the paper's."""
-    assert results.reading
-    cells = results.table("table1")
+@dataclass(frozen=True)
+class Table:
+    """Plain text, which each kind of document escapes in its own way."""
+
+    title: str
+    head: list[str]
+    rows: list[list[str]]
+    align: str
+    """`l` or `r` for each column."""
+    notes: list[str]
+
+
+def column_title(measure: str, estimator: str) -> str:
+    """Name a column of the paper's table."""
+    return f"{measure.upper()}, {'KSG' if estimator == 'ksg' else estimator}"
+
+
+def shows_directed(reading: Reading, cells: pd.DataFrame) -> bool:
+    """Tell whether plain directed TE is known, and is not what the TE cells hold already."""
+    known = cells["directed_mean"][cells["measure"] == "te"].notna().any()
+    return reading.te.scoring != "directed" and bool(known)
+
+
+def table1_rules(reading: Reading) -> str:
+    """State the scoring rules of the table."""
+    specs = {"MI": reading.mi.scoring, "TE": reading.te.scoring}
+    rules = (f"{name} {spec} ({RULES[Scoring.of(spec).name]})" for name, spec in specs.items())
+    return f"Scoring: {'; '.join(rules)}."
+
+
+def table1(results: Results) -> Table | None:
+    """Set ours beside the paper's, a row for each cell."""
+    cells, reading = results.table("table1"), results.reading
+    if reading is None or cells.empty:
+        return None
+    beside = shows_directed(reading, cells)
     rows = [
         [
-            *(row.collection, f"{row.measure.upper()}, {row.estimator}"),
-            *(f"{row.mean:.3f} ({row.sd:.3f})", f"{row.paper_mean:.3f} ({row.paper_sd:.3f})"),
-            *(f"{row.difference:+.3f}", f"{row.directed_mean:.3f}" * (row.measure == "te")),
+            *(cell["collection"], column_title(cell["measure"], cell["estimator"])),
+            f"{cell['networks']:.0f}",
+            _with_sd(cell["mean"], cell["sd"]),
+            _with_sd(cell["paper_mean"], cell["paper_sd"]),
+            f"{cell['difference']:+z.3f}",
+            *[decimal(cell["directed_mean"]) if cell["measure"] == "te" else ""] * beside,
         ]
-        for row in cells.itertuples()
+        for cell in cells.to_dict("records")
     ]
-    head = ["Collection", "Measure", "Ours (sd)", "Paper (sd)", "Difference", "Directed TE"]
-    table = tabulate(rows, head, "github", disable_numparse=True)
-    return f"{table}\n\nRMSE from the paper: {distance(cells):.3f}. {results.reading.note}\n"
+    head = ["Collection", "Measure", "n", "Ours (sd)", "Paper (sd)", "Difference"]
+    notes = [
+        f"RMSE from the paper: {distance(cells):.3f} over {count(len(cells), 'cell')}.",
+        reading.note,
+        f"Mean AUROC (standard deviation) over n networks. {table1_rules(reading)}",
+    ]
+    title = "Table 1 of Budden & Crampin 2016, and ours"
+    align = "llrrrr" + "r" * beside
+    return Table(title, head + ["Directed TE"] * beside, rows, align, list(filter(None, notes)))
 
 
-def leaderboard_markdown(results: Results) -> str:
-    """Write each leaderboard."""
-    board: pd.DataFrame = results.table("leaderboard")
-    shown = [*results.board_keys, "rank", "method", "estimator", "auroc", "aupr", "beats_controls"]
-    return board.reindex(columns=shown).to_markdown(index=False, floatfmt=".3f") + "\n"
+def leaderboard(board: Board, shown: pd.DataFrame | None = None, full: bool = False) -> Table:
+    """List a board, or some of its rows. Only the `full` form has run times, which vary."""
+    rows = board.rows if shown is None else shown
+    ends = rows[["auroc_low", "auroc_high"]].map(decimal).to_numpy()
+    columns = {
+        "Rank": ("r", [decimal(rank, ".0f") for rank in rows["rank"].astype(float)]),
+        "Method": ("l", rows["method"]),
+        "Estimator": ("l", rows["estimator"]),
+        "n": ("r", rows["networks"].map("{:.0f}".format)),
+        "AUROC": ("r", rows["auroc"].map(decimal)),
+        "95% interval": ("r", [f"{low}–{high}" if low else "" for low, high in ends]),
+        "AUPR": ("r", rows["aupr"].map(decimal)),
+        "Beats controls": ("l", rows["beats_controls"]),
+    }
+    if full:
+        columns["Early precision ratio"] = (
+            "r",
+            [decimal(v, ".2f") for v in rows["early_precision_ratio"]],
+        )
+        columns["Seconds"] = "r", rows["seconds"].map("{:.4f}".format)
+    notes = [
+        f"Means over n networks. {board.rule} Beats controls: yes if the AUROC is significantly "
+        "above that of every control, unclear if above but not significantly."
+        + " A row without a rank ran on only some of the networks or settings."
+        * bool(rows["rank"].isna().any())
+        + f" Shown: {len(rows)} of {len(board.rows)} rows, each method's best first."
+        * (len(rows) < len(board.rows))
+    ]
+    cells = [list(row) for row in zip(*(texts for _, texts in columns.values()), strict=True)]
+    align = "".join(side for side, _ in columns.values())
+    return Table(f"Leaderboard, {board.title}", list(columns), cells, align, notes)
+
+
+def biases(results: Results) -> list[Table]:
+    """List each estimator's bias at each number of samples, a table for each problem."""
+    table = results.table("accuracy")
+    tables = []
+    for problem, rows in table.groupby("problem", sort=False) if len(table) else ():
+        texts = [_with_sd(*pair, sign="+z") for pair in rows[["bias", "sd"]].to_numpy()]
+        grid = rows.assign(text=texts).pivot(index="estimator", columns="samples", values="text")
+        cells = grid.loc[rows["estimator"].unique()].reset_index().to_numpy().tolist()
+        head = ["Estimator", *(count(samples, "sample") for samples in grid.columns)]
+        note = (
+            f"Bias (standard deviation) in nats, over {count_range(rows['repeats'], 'draw')}. "
+            f"The true value is {rows['truth'].iloc[0]:.3f}."
+        )
+        tables.append(Table(f"Bias, {problem}", head, cells, "l" + "r" * grid.shape[1], [note]))
+    return tables
+
+
+def _with_sd(mean: float, sd: float, sign: str = "") -> str:
+    return f"{mean:{sign}.3f}" + ("" if pd.isna(sd) else f" ({sd:.3f})")

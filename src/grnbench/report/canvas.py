@@ -1,0 +1,156 @@
+"""Start, lay out and save figures, all in one style."""
+
+import logging
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import matplotlib.style
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.textpath import text_to_path
+from threadpoolctl import threadpool_limits
+from wcwidth import wrap
+
+from grnbench.core.atomic import replacing
+from grnbench.formats.tables import write_table
+from grnbench.report.style import Style
+
+INK, FAINT, BAND = "#222222", "#808080", "#F3F4F6"
+POINTS_PER_MM = 72 / 25.4
+
+OTHER_SCRIPTS = (
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans", "Arial Unicode MS"),
+    *("Microsoft YaHei", "Malgun Gothic", "WenQuanYi Zen Hei", "Droid Sans Fallback"),
+    *("Noto Sans Devanagari", "Noto Sans Bengali", "Noto Sans Tamil", "Noto Sans Thai"),
+)
+"""Fonts that supply the letters which the main one lacks, where they are installed."""
+
+SAVING: dict[str, dict[str, Any]] = {
+    ".pdf": {"metadata": {"CreationDate": None}},
+    ".svg": {"metadata": {"Date": None}},
+    ".png": {"pil_kwargs": {"compress_level": 3}},
+}
+
+# It warns of each fallback font that has no bold face.
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
+
+
+@dataclass(frozen=True, eq=False)
+class Plate:
+    """A figure, the data that it plots, and its words."""
+
+    figure: Figure
+    data: pd.DataFrame
+    title: str
+    caption: str
+    suffix: str = ""
+    """Tells the file from the others of the same function."""
+
+    def save(self, path: Path) -> None:
+        """Write the picture in the format of the path's suffix, or the data for `.tsv`."""
+        if path.suffix == ".tsv":
+            write_table(self.data, path)
+            return
+        settle(self.figure)
+        with replacing(path) as scratch:
+            self.figure.savefig(scratch, dpi=300, **SAVING[path.suffix.lower()])
+
+
+@contextmanager
+def styled(style: Style) -> Iterator[None]:
+    """Draw and save inside this. Neither a user's matplotlibrc nor the cores change the result."""
+    size, installed = style.font_size, set(fontManager.get_font_names())
+    sizes = ("font.size", "axes.labelsize", "axes.titlesize", "figure.labelsize", "legend.fontsize")
+    settings = {
+        **dict.fromkeys((*sizes, "xtick.labelsize", "ytick.labelsize"), size),
+        **dict.fromkeys(("axes.linewidth", "xtick.major.width", "ytick.major.width"), 0.5),
+        **dict.fromkeys(("xtick.major.size", "ytick.major.size"), 2.5),
+        **dict.fromkeys(("xtick.major.pad", "ytick.major.pad"), 2),
+        **dict.fromkeys(("axes.spines.top", "axes.spines.right", "legend.frameon"), False),
+        "font.family": ["sans-serif", "DejaVu Sans", *(f for f in OTHER_SCRIPTS if f in installed)],
+        "font.sans-serif": [style.font, "Arial", "Liberation Sans", "DejaVu Sans"],
+        "text.parse_math": False,  # a dollar in a name is a dollar
+        "text.hinting": "no_hinting",  # text is then as wide in every format
+        "text.color": INK,
+        "axes.titleweight": "bold",
+        "axes.titley": 1.0,
+        "axes.titlepad": 4,
+        "axes.formatter.useoffset": False,
+        "lines.linewidth": 1.0,
+        "lines.markersize": 3.5,
+        "lines.markeredgewidth": 0.7,
+        "lines.solid_capstyle": "butt",
+        "legend.borderaxespad": 0.2,
+        "legend.columnspacing": 1.5,
+        "legend.handletextpad": 0.5,
+        "legend.labelspacing": 0.3,
+        "figure.dpi": 72,  # one pixel is one point
+        "figure.constrained_layout.wspace": 0.03,
+        "pdf.fonttype": 42,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "grnbench",
+    }
+    with mpl.style.context(["default", sns.axes_style("ticks"), settings]), threadpool_limits(1):
+        yield
+
+
+def sheet(width_mm: float, lines: float) -> Figure:
+    """Start a figure. Its height is in multiples of the font size, so that it grows with that."""
+    height = lines * mpl.rcParams["font.size"]
+    figure = Figure((width_mm * POINTS_PER_MM / 72, height / 72), layout="constrained")
+    FigureCanvasAgg(figure)
+    return figure
+
+
+def panels(
+    style: Style, count: int, across: int, lines: float, extra: float = 0
+) -> tuple[Figure, list[Axes]]:
+    """Start a figure of equal panels, `lines` high each, with `extra` lines for the rest."""
+    rows = math.ceil(count / across)
+    columns = math.ceil(count / rows)
+    figure = sheet(style.column_mm if columns == 1 else style.page_mm, rows * lines + extra)
+    grid = figure.add_gridspec(rows, columns)
+    return figure, [figure.add_subplot(grid[index]) for index in range(count)]
+
+
+def text_width(text: str, bold: bool = False) -> float:
+    """Measure the widest line of a text, in points."""
+    font = FontProperties(weight="bold" if bold else "normal")
+    measure = text_to_path.get_text_width_height_descent
+    return max(measure(line, font, ismath=False)[0] for line in text.split("\n"))
+
+
+def widest(texts: Sequence[str]) -> float:
+    """Measure the widest of some texts, in points."""
+    return max(map(text_width, sorted(texts, key=lambda text: len(text.encode()))[-4:]))
+
+
+def settle(figure: Figure) -> None:
+    """Lay a figure out once and for all, wrapping each title to the width of its panel."""
+    engine = figure.get_layout_engine()
+    if engine is None:
+        return
+    engine.execute(figure)
+    if sum(map(_wrap_title, figure.axes)):
+        engine.execute(figure)
+    figure.set_layout_engine(None)
+
+
+def _wrap_title(axes: Axes) -> bool:
+    title = axes.get_title()
+    room = axes.get_position(original=True).width * axes.figure.bbox.width
+    letters = 2 * len(title)
+    while letters > 4 and text_width(axes.get_title(), bold=True) > room:
+        letters = int(letters * 0.9)
+        lines = [part for line in title.split("\n") for part in wrap(line, letters)]
+        axes.title.set_text("\n".join(lines))
+    return axes.get_title() != title

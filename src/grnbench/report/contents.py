@@ -1,0 +1,69 @@
+"""All that a study's page says, as plain data. `report.json` keeps it for publishing."""
+
+from dataclasses import asdict
+from typing import Any
+
+from grnbench.core.errors import listing
+from grnbench.report import prose, tables
+from grnbench.report.markup import latex, markdown
+from grnbench.report.provenance import provenance, study_text
+from grnbench.report.results import Results
+from grnbench.report.words import count
+
+MOST_NOTICES = 50
+MOST_LATEX_ROWS = 40
+TABLES = ("table1", "leaderboard", "summary", "accuracy", "scores", "comparisons")
+
+
+def contents(results: Results, figures: list[dict[str, Any]]) -> dict[str, Any]:
+    """Gather the words and tables of the page."""
+    first = tables.table1(results)
+    notices = list(dict.fromkeys(results.table("notices")["notice"]))
+    return {
+        "title": results.manifest["title"],
+        "findings": prose.findings(results),
+        "tables": [asdict(table) for table in ([first] if first else []) + tables.biases(results)],
+        "boards": [asdict(tables.leaderboard(board, full=True)) for board in results.boards],
+        "figures": figures,
+        "problems": _problems(results),
+        "notices": [*map(str, notices[:MOST_NOTICES])]
+        + [f"... and {len(notices) - MOST_NOTICES} more in notices.tsv"]
+        * (len(notices) > MOST_NOTICES),
+        "methods": prose.methods(results),
+        "provenance": provenance(results.manifest),
+        "study": study_text(results.manifest),
+        "files": [
+            *documents(results),
+            *(f"{name}.tsv" for name in TABLES if _has_rows(results, name)),
+        ],
+    }
+
+
+def documents(results: Results) -> dict[str, str]:
+    """Give the text of each Markdown and LaTeX file, by name."""
+    biases, first = tables.biases(results), tables.table1(results)
+    whole = [*map(tables.leaderboard, results.boards), *biases]
+    heads = [tables.leaderboard(b, b.leaders(MOST_LATEX_ROWS)) for b in results.main_boards]
+    texts = {"table1.md": markdown(first), "table1.tex": latex(first)} if first else {}
+    if results.reading and not first:
+        texts["table1.md"] = "None of the cells of Table 1 has a result.\n"
+    texts["leaderboard.md"] = "\n".join(map(markdown, whole)) or f"{prose.findings(results)[0]}\n"
+    if whole:
+        texts["leaderboard.tex"] = "\n".join(map(latex, heads + biases))
+    return texts
+
+
+def _has_rows(results: Results, name: str) -> bool:
+    return not results.table(name).empty
+
+
+def _problems(results: Results) -> list[list[str]]:
+    """List each combination that failed or was skipped, once for each reason."""
+    cases = results.table("failures").groupby(["status", "combination", "reason"])
+    return [
+        [
+            *(str(status), str(combination), listing(list(rows["collection"].unique()), 3)),
+            *(count(len(rows), "case"), str(reason)),
+        ]
+        for (status, combination, reason), rows in cases
+    ]

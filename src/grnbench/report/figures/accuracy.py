@@ -1,0 +1,109 @@
+"""The bias and spread of the estimators, against closed forms."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.ticker import NullLocator
+
+from grnbench.core.specs import name_in
+from grnbench.report.canvas import Plate, sheet
+from grnbench.report.marks import CHANCE, MARKERS, log_ticks, swatch
+from grnbench.report.results import Results
+from grnbench.report.words import count_range, elided, series
+
+LINEAR_WITHIN = 0.1
+MOST_ALONE = 5
+
+
+def estimator_accuracy(results: Results) -> Iterator[Plate]:
+    """Draw the bias and the deviation on each problem, with a column for each estimator."""
+    table = results.table("accuracy")
+    if table.empty:
+        return
+    columns = _columns(list(table["estimator"].unique()))
+    problems = list(table["problem"].unique())
+    rows = [(problem, measure) for measure in ("bias", "sd") for problem in problems]
+    style = results.style
+    width = style.page_mm if len(columns) > 1 else style.column_mm
+    listed = 1.3 * max(map(len, columns.values()))
+    figure = sheet(width, 13 * len(rows) + listed + 6)
+    grid = figure.subplots(
+        len(rows) + 1, len(columns), squeeze=False, height_ratios=[listed, *[12] * len(rows)]
+    )
+    for column, (title, specs) in zip(grid.T, columns.items(), strict=True):
+        related = len({name_in(spec) for spec in specs}) == 1 and len(specs) > 1
+        colours = (
+            sns.color_palette("viridis", len(specs))
+            if related
+            else sns.color_palette(style.palette, len(specs))
+        )
+        looks = {
+            spec: {"color": colour, "marker": MARKERS[turn % 6], "markersize": 2, "linewidth": 0.8}
+            for turn, (spec, colour) in enumerate(zip(specs, colours, strict=True))
+        }
+        names = [elided((s.partition(":")[2] or "default") if related else s, 22) for s in specs]
+        column[0].set_title(title)
+        column[0].set_axis_off()
+        handles = [swatch(**look) for look in looks.values()]
+        legend = column[0].legend(
+            handles,
+            names,
+            loc="upper center",
+            handlelength=1.2,
+            fontsize=style.font_size * 6 / 7,
+            borderpad=0,
+        )
+        legend.set_in_layout(False)
+        for panel, (problem, measure) in zip(column[1:], rows, strict=True):
+            here = table[table["problem"] == problem]
+            for spec, look in looks.items():
+                line = here[here["estimator"] == spec]
+                panel.plot(line["samples"], line[measure], **look)
+            _scale(panel, table, measure)
+            kind = "Bias" if measure == "bias" else "Deviation"
+            panel.set(xlabel="Samples", ylabel=f"{kind} of {problem.split()[-1]} (nats)")
+            panel.label_outer()
+    truths = table.drop_duplicates("problem")[["problem", "truth"]].to_numpy()
+    caption = (
+        "Bias (mean estimate minus the closed form) and standard deviation of each estimator as "
+        f"the samples grow, on {series(f'{name} ({truth:.3f} nats)' for name, truth in truths)}. "
+        f"The bias axis is linear within ±{LINEAR_WITHIN} and logarithmic beyond. "
+        f"n = {count_range(table['repeats'], 'draw')} a point; no network is scored."
+    )
+    data = table[["problem", "estimator", "samples", "repeats", "bias", "sd"]]
+    yield Plate(figure, data, "Bias and spread of the estimators", caption)
+
+
+def _columns(specs: list[str]) -> dict[str, list[str]]:
+    """Give a column to each estimator tried with several parameters; the rest share some."""
+    families: dict[str, list[str]] = {}
+    for spec in specs:
+        families.setdefault(name_in(spec), []).append(spec)
+    columns = {name: family for name, family in families.items() if len(family) > 1}
+    alone = [family[0] for family in families.values() if len(family) == 1]
+    title = "others" if columns else "estimators"
+    for start in range(0, len(alone), MOST_ALONE):
+        columns[f"{title} {start // MOST_ALONE + 1}" if len(alone) > MOST_ALONE else title] = alone[
+            start : start + MOST_ALONE
+        ]
+    return columns
+
+
+def _scale(axes: Axes, table: pd.DataFrame, measure: str) -> None:
+    samples, values = table["samples"], table[measure]
+    axes.set(xscale="log", xlim=(samples.min() / 1.3, samples.max() * 1.3))
+    log_ticks(axes.xaxis, samples.min(), samples.max(), sparse=True)
+    if measure == "sd":
+        limits = max(values.min(), values.max() / 1000) / 1.3, values.max() * 1.3
+        axes.set(yscale="log", ylim=limits)
+        log_ticks(axes.yaxis, *limits)
+        return
+    low, high = min(values.min(), -LINEAR_WITHIN) * 1.2, max(values.max(), LINEAR_WITHIN) * 1.2
+    axes.set_yscale("symlog", linthresh=LINEAR_WITHIN, linscale=0.7)
+    ticks = [tick for tick in (-10, -1, -0.1, 0, 0.1, 1, 10) if low <= tick <= high]
+    axes.set_yticks(ticks, [f"{tick:g}".replace("-", "−") for tick in ticks])
+    axes.yaxis.set_minor_locator(NullLocator())
+    axes.set_ylim(low, high)
+    axes.axhline(0, **CHANCE)

@@ -1,0 +1,130 @@
+"""Methods against estimators, and methods against each other."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.figure import Figure
+from scipy.cluster.hierarchy import leaves_list, linkage
+
+from grnbench.evaluation.digest import SAMPLED_PAIRS
+from grnbench.report.boards import Board, flags_of
+from grnbench.report.canvas import FAINT, POINTS_PER_MM, Plate, sheet, widest
+from grnbench.report.marks import dots, few_ticks
+from grnbench.report.results import Results
+from grnbench.report.style import Style
+from grnbench.report.words import distinct_labels, short_specs
+
+MOST_SIMILAR = 50
+MOST_ANNOTATED = 12
+
+
+def estimator_grid(results: Results) -> Iterator[Plate]:
+    """Draw the AUROC of each method with each estimator, under the first scoring rule."""
+    for board in results.main_boards:
+        rows = board.rows[board.rows["estimator"] != ""]
+        if len(rows) > 1 and board.keys["scoring"] == results.boards[0].keys["scoring"]:
+            yield _grid(results, board, rows)
+
+
+def _grid(results: Results, board: Board, rows: pd.DataFrame) -> Plate:
+    rows = rows.assign(text=rows["auroc"].map("{:.2f}".format) + flags_of(rows))
+    methods = list(rows["method"].unique())
+    estimators = [
+        e for e in results.combinations["estimator"].unique() if e in set(rows["estimator"])
+    ]
+    values, texts = (
+        rows.pivot(index="method", columns="estimator", values=name).loc[methods, estimators]
+        for name in ("auroc", "text")
+    )
+    values = values.rename(
+        index=distinct_labels(short_specs(methods)),
+        columns=distinct_labels(short_specs(estimators)),
+    )
+    reach = float(np.clip(1.25 * (rows["auroc"] - 0.5).abs().max(), 0.1, 0.5))
+    figure = _heat_map(results.style, values, texts, "AUROC", (0.5 - reach, 0.5 + reach), 1.8)
+    caption = (
+        "Mean AUROC of each method (rows) with each estimator (columns); white is chance, and a "
+        f"dash was not run. {Board(board.keys, rows).small_print(rows)}"
+    )
+    suffix = "" if board is results.boards[0] else board.keys.get("design") or "data"
+    data = rows[["method", "estimator", "networks", "auroc", "beats_controls"]]
+    return Plate(figure, data, f"Methods and estimators, {board.title}", caption, suffix)
+
+
+def similarity(results: Results) -> Iterator[Plate]:
+    """Draw how alike the rankings of each two combinations are."""
+    table = results.table("similarity")
+    if table.empty:
+        return
+    ranked = pd.concat([*(board.rows for board in results.boards[:1]), results.combinations])
+    ranked = ranked[ranked["combination"].isin(table["combination"])].drop_duplicates("combination")
+    turns = ranked.groupby("method").cumcount().to_numpy()
+    many = len(ranked) > MOST_SIMILAR
+    most = min(MOST_SIMILAR, max(ranked["method"].nunique(), 30)) if many else MOST_SIMILAR
+    names = ranked["combination"].iloc[np.argsort(turns, kind="stable")[:most]]
+    if len(names) < 2:
+        return
+    values = table.pivot(index="combination", columns="other_combination", values="spearman")
+    values = values.loc[names, names]
+    order = leaves_list(linkage(values.fillna(0), "average", optimal_ordering=True))
+    values = values.iloc[order, order]
+    texts = values.map("{:z.2f}".format) if len(values) <= MOST_ANNOTATED else None
+    shown = values.rename(index=results.labels, columns=results.labels)
+    figure = _heat_map(results.style, shown, texts, "Spearman correlation", (-1, 1), None)
+    caption = (
+        f"Spearman correlation between the scores of n = {SAMPLED_PAIRS:,} sampled ordered pairs "
+        "of genes, averaged over the first network of each setting. No truth or scoring rule "
+        "enters. Rows are clustered."
+    )
+    if values.isna().any(axis=None):
+        caption += " A dash marks two that never ran together."
+    if many:
+        caption += f" Shown: {most} of {len(ranked)} combinations, each method's best first."
+    yield Plate(figure, values.reset_index(), "How alike the rankings are", caption)
+
+
+def _heat_map(
+    style: Style,
+    values: pd.DataFrame,
+    texts: pd.DataFrame | None,
+    measure: str,
+    limits: tuple[float, float],
+    row_lines: float | None,
+) -> Figure:
+    """Size a heat map to its labels. Without `row_lines`, its cells are square."""
+    size, across = style.font_size, values.shape[1]
+    left, heads = widest(list(values.index)), widest(list(values.columns))
+    margins = left + 7.5 * size
+    fits = (
+        margins + across * size * (1.1 if texts is None else 3.4) <= style.column_mm * POINTS_PER_MM
+    )
+    width = style.column_mm if fits else style.page_mm
+    cell = (width * POINTS_PER_MM - margins) / across
+    upright = heads + 4 > cell
+    body = len(values) * (row_lines * size if row_lines else cell)
+    figure = sheet(width, (max(body, 8 * size) + (heads if upright else size)) / size + 2)
+    axes = figure.add_subplot()
+    small = min(size, 0.95 * cell)
+    look: dict[str, Any] = {"cmap": "RdBu", "vmin": limits[0], "vmax": limits[1], "cbar": False}
+    if texts is not None and cell > 2.2 * size:
+        look |= {"annot": texts.to_numpy(), "fmt": "", "annot_kws": {"size": min(size, cell / 3.2)}}
+    engine = figure.get_layout_engine()
+    figure.set_layout_engine(None)  # seaborn draws the figure, which need not be laid out for that
+    sns.heatmap(values.to_numpy(), ax=axes, xticklabels=False, yticklabels=False, lw=0.4, **look)
+    figure.set_layout_engine(engine)
+    rows, columns = np.nonzero(values.isna().to_numpy())
+    dots(axes, columns + 0.5, rows + 0.5, FAINT, marker="_", markeredgewidth=0.5)
+    axes.set_xticks(np.arange(across) + 0.5, values.columns, rotation=90 * upright, size=small)
+    axes.set_yticks(np.arange(len(values)) + 0.5, values.index, size=size if row_lines else small)
+    axes.tick_params(left=False, bottom=False)
+    bar_height = min(1, 16 * size / body)
+    bar_axes = axes.inset_axes(
+        (1 + size / (cell * across), 1 - bar_height, size / (cell * across), bar_height)
+    )
+    bar = figure.colorbar(axes.collections[0], cax=bar_axes, label=measure)
+    bar_axes.spines["outline"].set_visible(False)
+    few_ticks(bar.ax.yaxis)
+    return figure

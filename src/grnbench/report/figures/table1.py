@@ -1,0 +1,57 @@
+"""Table 1 beside the paper's."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from grnbench.evaluation.table1 import distance
+from grnbench.report.canvas import INK, Plate, panels
+from grnbench.report.marks import CHANCE, dots, key, rows_axis, span, strokes, swatch
+from grnbench.report.results import Results
+from grnbench.report.tables import column_title, shows_directed, table1_rules
+from grnbench.report.words import count_range
+
+VALUES = ("mean", "sd", "paper_mean", "paper_sd")
+
+
+def table1(results: Results) -> Iterator[Plate]:
+    """Draw a panel for each column of the table, and a row for each collection."""
+    cells = results.table("table1")
+    if results.reading is None or cells.empty:
+        return
+    beside = shows_directed(results.reading, cells)
+    data = cells.filter(["collection", "measure", "estimator", "networks", *VALUES])
+    if beside:
+        data["directed_mean"] = cells["directed_mean"].where(cells["measure"] == "te")
+    collections = list(data["collection"].unique())
+    columns = data.groupby(["measure", "estimator"], sort=False)
+    figure, axes = panels(results.style, len(columns), 4, 3.5 * len(collections), extra=8)
+    means, sds = data[["mean", "paper_mean"]].to_numpy(), data[["sd", "paper_sd"]].fillna(0)
+    limits = span(means - sds, means + sds, 0.5, data.get("directed_mean", 0.5))
+    for panel, ((measure, estimator), rows) in zip(axes, columns, strict=True):
+        y = np.array([collections.index(name) for name in rows["collection"]])
+        colour = results.colour(str(measure))
+        ours, theirs = (0, 0.27) if beside else (-0.15, 0.15)
+        for prefix, shift, ink in (("", ours, colour), ("paper_", theirs, INK)):
+            mean, sd = rows[f"{prefix}mean"], rows[f"{prefix}sd"]
+            strokes(panel, [mean - sd, mean + sd], [y + shift] * 2, color=ink, linewidth=0.9)
+            dots(panel, mean, y + shift, ink, hollow=bool(prefix), markersize=4)
+        if beside:
+            dots(panel, rows["directed_mean"], y - 0.27, colour, marker="x")
+        panel.axvline(0.5, **CHANCE)
+        panel.set(title=column_title(str(measure), str(estimator)), xlim=limits, xlabel="AUROC")
+        rows_axis(panel, collections, named=panel is axes[0])
+    entries = {
+        f"grnbench, {measure.upper()}": swatch(marker="o", color=results.colour(measure))
+        for measure in data["measure"].unique()
+    }
+    if beside:
+        entries["grnbench, directed TE"] = swatch(marker="x", ls="", color=results.colour("te"))
+    entries["Budden & Crampin 2016"] = swatch(marker="o", color=INK, markerfacecolor="white")
+    key(figure, entries | {"chance": swatch(**CHANCE)})
+    caption = (
+        "Mean AUROC ± one standard deviation over networks, for mutual information (MI) and "
+        f"transfer entropy (TE). n = {count_range(data['networks'], 'network')} a collection. "
+        f"{table1_rules(results.reading)} RMSE from the paper: {distance(cells):.3f}."
+    )
+    yield Plate(figure, data, "Table 1 beside the paper's", caption)

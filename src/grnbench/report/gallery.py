@@ -1,0 +1,68 @@
+"""The list of figures, and the drawing of them all."""
+
+import multiprocessing
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from typing import Any
+
+from grnbench.core.names import slug
+from grnbench.report.canvas import Plate, styled
+from grnbench.report.figures.accuracy import estimator_accuracy
+from grnbench.report.figures.benchmark import degrees, networks, trajectories
+from grnbench.report.figures.heat_maps import estimator_grid, similarity
+from grnbench.report.figures.inferred import distance_maps, inferred, predicted
+from grnbench.report.figures.lines import curves, sweeps
+from grnbench.report.figures.ranking import ranking
+from grnbench.report.figures.rows import distributions, motifs
+from grnbench.report.figures.run_time import run_time
+from grnbench.report.figures.table1 import table1
+from grnbench.report.page import FIGURE_SUFFIXES
+from grnbench.report.results import Results
+
+FIGURES: dict[str, tuple[str, Callable[[Results], Iterator[Plate]]]] = {
+    "table1": ("Result", table1),
+    "estimator-accuracy": ("Result", estimator_accuracy),
+    "ranking": ("Accuracy", ranking),
+    "heat-map": ("Accuracy", estimator_grid),
+    "distributions": ("Accuracy", distributions),
+    "curves": ("Accuracy", curves),
+    "sweeps": ("Accuracy", sweeps),
+    "run-time": ("Accuracy", run_time),
+    "inferred": ("Predictions", inferred),
+    "predicted": ("Predictions", predicted),
+    "motifs": ("Predictions", motifs),
+    "similarity": ("Predictions", similarity),
+    "distance-maps": ("Predictions", distance_maps),
+    "networks": ("Benchmark", networks),
+    "degrees": ("Benchmark", degrees),
+    "trajectories": ("Benchmark", trajectories),
+}
+"""Each figure's file name, its section of the page and its function, in the order of the page."""
+
+
+def draw_all(results: Results, processes: int) -> list[dict[str, Any]]:
+    """Write `figures/`, and list each figure's name, section, title and caption."""
+    _ = results.boards  # read once, for every process
+    with styled(results.style):
+        if processes == 1:
+            drawn = [_draw(results, name) for name in FIGURES]
+        else:
+            # Forked, as a fresh process would take longer to import matplotlib than to draw.
+            with ProcessPoolExecutor(processes, multiprocessing.get_context("fork")) as pool:
+                drawn = list(pool.map(partial(_draw, results), FIGURES))
+    return [entry for entries in drawn for entry in entries]
+
+
+def _draw(results: Results, name: str) -> list[dict[str, Any]]:
+    section, function = FIGURES[name]
+    entries = []
+    for plate in function(results):
+        stem = f"{name}-{slug(plate.suffix)}" if plate.suffix else name
+        for suffix in FIGURE_SUFFIXES:
+            plate.save(results.folder / "figures" / f"{stem}{suffix}")
+        words = {"title": plate.title, "caption": plate.caption}
+        entries.append(
+            {"name": stem, "section": section, **words, "inches": plate.figure.get_figwidth()}
+        )
+    return entries

@@ -1,0 +1,130 @@
+"""The marks that several figures share."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
+from numpy.typing import ArrayLike
+
+from grnbench.core.arrays import Floats
+from grnbench.report.canvas import BAND, FAINT, text_width, widest
+
+ROW = 1.35
+"""The height of a labelled row, in multiples of the font size."""
+
+CHANCE: dict[str, Any] = {"color": FAINT, "linewidth": 0.6, "linestyle": (0, (3, 2)), "zorder": 1}
+DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1)))
+MARKERS = "os^DvP"
+
+
+def rows_axis(axes: Axes, labels: Sequence[str], named: bool = True) -> None:
+    """Give a panel one banded row for each label, the first on top."""
+    rows = np.arange(len(labels))
+    bands = [[(0, y - 0.5), (1, y - 0.5), (1, y + 0.5), (0, y + 0.5)] for y in rows[::2]]
+    look: dict[str, Any] = {"color": BAND, "linewidth": 0, "zorder": 0}
+    shading = mpl.collections.PolyCollection(bands, transform=axes.get_yaxis_transform(), **look)
+    axes.add_collection(shading, autolim=False)
+    axes.tick_params(axis="y", left=False)
+    axes.set_yticks(rows if named else [], labels if named else [])
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    axes.spines["left"].set_visible(False)
+    few_ticks(axes.xaxis)
+
+
+def few_ticks(axis: Axis) -> None:
+    """Tick at round numbers, as many as there is room for."""
+    axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+
+
+def log_ticks(axis: Axis, low: float, high: float, sparse: bool = False) -> None:
+    """Tick a logarithmic axis with plain numbers."""
+    steps = (
+        (1,) if high / low > (10 if sparse else 200) else (1, 3) if high / low > 20 else (1, 2, 5)
+    )
+    axis.set_major_locator(LogLocator(subs=steps))
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter("{x:,g}")
+
+
+def span(*values: ArrayLike, margin: float = 0.06) -> tuple[float, float]:
+    """Give axis limits that hold all the values."""
+    every = np.concatenate([np.ravel(each) for each in values]).astype(float)
+    low, high = np.nanmin(every), np.nanmax(every)
+    room = margin * max(high - low, 0.05)
+    return low - room, high + room
+
+
+def strokes(axes: Axes, x: Sequence[ArrayLike], y: Sequence[ArrayLike], **look: Any) -> None:
+    """Draw many short lines as one path. `x` and `y` list their first points, second points, ..."""
+    columns = np.broadcast_arrays(*x, np.nan, *y, np.nan)
+    xs, ys = (np.column_stack(half).ravel() for half in np.split(np.array(columns), 2))
+    axes.plot(xs, ys, **look)
+
+
+def dots(
+    axes: Axes, x: ArrayLike, y: ArrayLike, colour: str, hollow: bool = False, **look: Any
+) -> Line2D:
+    """Draw points."""
+    face = "white" if hollow else colour
+    plain = {"marker": "o", "linestyle": "", "color": colour, "markerfacecolor": face, "zorder": 3}
+    return axes.plot(x, y, **(plain | look))[0]
+
+
+def by_colour(rows: pd.DataFrame) -> Iterable[tuple[str, pd.DataFrame]]:
+    """Group rows so that each colour is drawn in one go."""
+    return ((str(colour), group) for colour, group in rows.groupby("colour", sort=False))
+
+
+def line_looks(rows: pd.DataFrame) -> dict[str, dict[str, Any]]:
+    """Give each combination its method's colour, and dashes and a marker where that is shared."""
+    turns = rows.groupby("colour").cumcount()
+    return {
+        name: {"color": colour, "linestyle": DASHES[turn % 4], "marker": MARKERS[turn % 6]}
+        for name, colour, turn in zip(rows["combination"], rows["colour"], turns, strict=True)
+    }
+
+
+def key(figure: Figure, entries: Mapping[str, Artist]) -> None:
+    """Put a legend above the panels, in as few even rows as fit."""
+    gap = 4 * mpl.rcParams["font.size"]
+    rows = 1
+    if sum(text_width(label) + gap for label in entries) > figure.bbox.width:
+        rows = -(-len(entries) // max(1, int(figure.bbox.width // (widest(list(entries)) + gap))))
+    across = -(-len(entries) // rows)
+    figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=across)
+
+
+def swatch(**look: Any) -> Line2D:
+    """Make a legend entry."""
+    return Line2D([], [], **look)
+
+
+def name_points(
+    axes: Axes, points: Floats, names: Sequence[str], clearance: float = 2.5, outwards: bool = False
+) -> None:
+    """Name as many of the first points as there is room for. The figure must be settled."""
+    size, scale = mpl.rcParams["font.size"], 6 / 7
+    axes.apply_aspect()
+    centres = axes.transData.transform(points)
+    taken = np.hstack([centres - 0.7 * clearance, centres + 0.7 * clearance])
+    sides = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)])
+    for point, centre, name in zip(points, centres, names, strict=False):
+        if outwards:
+            sides = sides[np.argsort(-(sides @ point) / np.hypot(*sides.T), kind="stable")]
+        half = np.array([text_width(name) + 2, size]) * scale / 2
+        offsets = sides * (half + clearance * np.where(sides.all(axis=1), 0.72, 1)[:, None])
+        low, high = centre + offsets - half, centre + offsets + half
+        inside = ((low >= axes.bbox.min) & (high <= axes.bbox.max)).all(axis=1)
+        hits = ((low[:, None] < taken[:, 2:]) & (high[:, None] > taken[:, :2])).all(axis=2)
+        for side in np.flatnonzero(inside & ~hits.any(axis=1))[:1]:
+            taken = np.vstack([taken, [*low[side], *high[side]]])
+            place: dict[str, Any] = {"ha": "center", "va": "center", "textcoords": "offset points"}
+            axes.annotate(name, tuple(point), tuple(offsets[side]), size=size * scale, **place)

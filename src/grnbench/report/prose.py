@@ -1,0 +1,139 @@
+"""The sentences of the page: what was found, and what was run."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from grnbench.core.errors import listing
+from grnbench.evaluation.scoring import RULES, Scoring
+from grnbench.evaluation.statistics import LEVEL, RESAMPLES
+from grnbench.evaluation.table1 import distance
+from grnbench.report.boards import Board, select
+from grnbench.report.results import Results, Setting
+from grnbench.report.words import count, count_range, series, value_text
+
+TOPOLOGIES = {
+    "erdos-renyi": "random (Erdős & Rényi 1959)",
+    "watts-strogatz": "small-world (Watts & Strogatz 1998)",
+    "barabasi-albert": "scale-free (Barabási & Albert 1999)",
+}
+KINETICS = {
+    "mendes": "the rate law of Mendes et al. 2003",
+    "hill": "Hill kinetics (Budden & Crampin 2016, Eq. 5)",
+}
+MOST_FINDINGS = 4
+
+
+def findings(results: Results) -> list[str]:
+    """State the result, the most important sentence first."""
+    cells, accuracy = results.table("table1"), results.table("accuracy")
+    if len(cells):
+        return [_against_the_paper(cells)]
+    found = [_standing(results, board) for board in results.main_boards[:MOST_FINDINGS]]
+    if len(accuracy):
+        found += [_least_error(rows) for _, rows in accuracy.groupby("problem", sort=False)]
+    if found:
+        return found
+    if results.table("top_edges").empty or any(each["has_truth"] for each in results.settings):
+        return ["Nothing could be scored."]
+    return ["These data have no true network, so nothing is scored. Ranked edges are in edges/."]
+
+
+def _against_the_paper(cells: pd.DataFrame) -> str:
+    within = (cells["difference"].abs() <= cells["paper_sd"]).sum()
+    return (
+        f"Our {count(len(cells), 'cell')} differ from Table 1 of Budden & Crampin 2016 by an RMSE "
+        f"of {distance(cells):.3f}; {within} of them lie within one of the paper's standard "
+        f"deviations, and the largest difference is {cells['difference'].abs().max():.3f}."
+    )
+
+
+def _standing(results: Results, board: Board) -> str:
+    best = board.rows.iloc[0]
+    name = best["combination"]
+    who = f"the control {name}" if best["beats_controls"] == "control" else name
+    lead = f"With {board.title}, {who} leads: mean AUROC {best['auroc']:.3f}"
+    if best["networks"] < 2:
+        return f"{lead} on one network, which allows no test between methods."
+    tests = select(results.table("comparisons"), board.keys | {"metric": "auroc"})
+    own = (tests["combination"] == name) | (tests["other_combination"] == name)
+    level = (own & ~(tests["p_holm"] < LEVEL)).sum()
+    margin = f"not significantly apart from {count(level, 'other')}"
+    beating = (board.rows["beats_controls"] == "yes").sum()
+    return (
+        f"{lead} (95% interval {best['auroc_low']:.3f}–{best['auroc_high']:.3f}) on "
+        f"{count(best['networks'], 'network')}, "
+        f"{margin if level else 'significantly apart from all others'}. Significantly above every "
+        f"control: {beating} of {count(len(board.contenders), 'combination')}."
+    )
+
+
+def _least_error(rows: pd.DataFrame) -> str:
+    rows = rows[rows["samples"] == rows["samples"].max()]
+    best = rows.iloc[(rows["bias"] ** 2 + rows["sd"] ** 2).argmin()]
+    return (
+        f"On {best['problem']} at {count(best['samples'], 'sample')}, {best['estimator']} has the "
+        f"least error: bias {best['bias']:+z.3f} and deviation {best['sd']:.3f} nats. The biases "
+        f"of all run from {rows['bias'].min():+z.3f} to {rows['bias'].max():+z.3f}."
+    )
+
+
+def methods(results: Results) -> str:
+    """Write a methods paragraph, with the source of each method and estimator."""
+    collections: dict[str, list[Setting]] = {}
+    for setting in results.settings:
+        collections.setdefault(setting["labels"]["collection"], []).append(setting)
+    sentences = [_collection(name, settings) for name, settings in collections.items()]
+    if protocols := [each["protocol"] for each in results.settings if each["simulated"]]:
+        laws = series(dict.fromkeys(KINETICS[each["kinetics"]] for each in protocols))
+        designs = series(dict.fromkeys(each["design"] for each in protocols))
+        sentences.append(
+            f"Expression ({designs}) was simulated with {laws}, in Tellurium (Choi et al. 2018)."
+        )
+    for key in results.swept:
+        values = [value_text(each["labels"][key]) for each in results.settings]
+        sentences.append(f"We varied {key} over {listing([*filter(None, dict.fromkeys(values))])}.")
+    cited, controls = results.credits["methods"], results.manifest["controls"]
+    if run := {spec: source for spec, source in cited.items() if spec not in controls}:
+        sentences.append(f"Networks were inferred with {_cited(run)}.")
+    if results.credits["estimators"]:
+        sentences.append(f"Information was estimated with {_cited(results.credits['estimators'])}.")
+    if results.boards:
+        specs = dict.fromkeys(board.keys["scoring"] for board in results.boards)
+        rules = "; ".join(f"{spec}: {RULES[Scoring.of(spec).name]}" for spec in specs)
+        sentences.append(
+            "Rankings were scored by the area under the ROC curve (AUROC) and by average precision "
+            f"(AUPR), without self-pairs ({rules}), beside the controls {series(controls)}. "
+            f"Intervals are 95% percentile bootstraps over networks ({RESAMPLES:,} resamples). "
+            "Differences were tested by paired t-tests over networks, corrected after Holm 1979."
+        )
+    return " ".join(sentences)
+
+
+def _collection(name: str, settings: list[Setting]) -> str:
+    shapes: list[dict[str, Any]] = [each["collection"] for each in settings if each["collection"]]
+    number = count_range((len(each["networks"]) for each in settings), "network")
+    parts = [f"{name} holds {number}"]
+    if shapes:
+        parts.append(series(dict.fromkeys(TOPOLOGIES[shape["topology"]] for shape in shapes)))
+        if all(shape["construction"] == "mendes" for shape in shapes):
+            parts.append("built as in Mendes et al. 2003")
+    sizes = [
+        count_range(numbers, key.removesuffix("s"))
+        for key, among in (("genes", shapes or settings), ("edges", shapes), ("samples", settings))
+        if (numbers := [each[key] for each in among if key in each])
+    ]
+    if sizes:
+        parts.append(
+            f"{'' if shapes or number == '1 network' else 'the first '}with {series(sizes)}"
+        )
+    return ", ".join(parts) + "."
+
+
+def _cited(sources: Mapping[str, str]) -> str:
+    specs: dict[str, list[str]] = {}
+    for spec, source in sources.items():
+        specs.setdefault(source, []).append(spec)
+    groups = [series(names) + f" ({source})" * bool(source) for source, names in specs.items()]
+    return "; ".join(groups)

@@ -1,0 +1,56 @@
+"""What a result came from."""
+
+import io
+import platform
+import shutil
+import subprocess
+from importlib.metadata import version
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from grnbench.core.plugins import WORKFLOW
+
+LIBRARIES = (
+    *("snakemake", "numpy", "scipy", "numba", "pandas", "scikit-learn", "networkx"),
+    *("tellurium", "libroadrunner", "matplotlib", "seaborn"),
+)
+
+
+def provenance(manifest: dict[str, Any]) -> dict[str, str]:
+    """List the study, its seed, and the code that ran it."""
+    return {
+        "Study": manifest["name"],
+        "Seed": str(manifest["study"]["seed"]),
+        "grnbench": version("grnbench"),
+        "Commit": _commit(),
+        "Python": platform.python_version(),
+        "Libraries": ", ".join(f"{name} {version(name)}" for name in LIBRARIES),
+    }
+
+
+def study_text(manifest: dict[str, Any]) -> str:
+    """Write the study's keys as YAML, with those that it inherits."""
+    text = io.StringIO()
+    writer = YAML()
+    writer.default_flow_style = None
+    writer.dump(_given(manifest["study"]), text)
+    return text.getvalue()
+
+
+def _given(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _given(each) for key, each in value.items() if each not in (None, {})}
+    return list(map(_given, value)) if isinstance(value, list) else value
+
+
+def _commit() -> str:
+    if not (WORKFLOW / ".git").exists() or not shutil.which("git"):
+        return "none: not run from a checkout"
+
+    def git(*arguments: str) -> str:
+        command = ["git", "--no-optional-locks", "-C", str(WORKFLOW), *arguments]
+        return subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()
+
+    changed = git("status", "--porcelain", "--untracked-files=no", "--", ".", ":!results")
+    return (git("rev-parse", "HEAD") or "unknown") + ", with local changes" * bool(changed)

@@ -1,0 +1,76 @@
+"""Numbers and names as they are shown."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from wcwidth import wrap
+
+from grnbench.core.specs import name_in
+
+LONGEST_LABEL = 36
+
+
+def count(number: float, noun: str) -> str:
+    """Write `1 network` or `1,000 networks`."""
+    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
+
+
+def count_range(numbers: Iterable[float], noun: str) -> str:
+    """Write `50 networks`, or `5 to 50 networks` if the numbers differ."""
+    ordered = sorted(numbers)
+    start = "" if ordered[0] == ordered[-1] else f"{ordered[0]:,.0f} to "
+    return start + count(ordered[-1], noun)
+
+
+def series(items: Iterable[str]) -> str:
+    """Write `a, b and c`."""
+    words = list(items)
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def decimal(value: float, form: str = ".3f") -> str:
+    """Write a number, or nothing for one that is missing."""
+    return "" if math.isnan(value) else format(value, form)
+
+
+def value_text(value: Any) -> str:
+    """Write the value of a study's key in one way, whether it comes from a table or the study."""
+    try:
+        return decimal(float(value), ".12g")
+    except (TypeError, ValueError):
+        return "" if value is None else str(value)
+
+
+def keys_text(keys: Mapping[str, Any]) -> str:
+    """Write `noise 0.1, design knockouts`."""
+    values = {key.replace("_", " "): value_text(value) for key, value in keys.items()}
+    return ", ".join(f"{key} {value}" for key, value in values.items() if value)
+
+
+def elided(name: str, most: int = LONGEST_LABEL) -> str:
+    """Drop the middle of a name that is wider than `most` Latin letters."""
+    if len(wrap(name, most)) < 2:
+        return name
+    start, end = (
+        wrap(text.replace(" ", "\xa0"), (most - 1) // 2)[0] for text in (name, name[::-1])
+    )
+    return f"{start}…{end[::-1]}"
+
+
+def short_specs(specs: Iterable[str]) -> dict[str, str]:
+    """Leave out the parameters of each name that occurs with one set of them only."""
+    names = {spec: name_in(spec) for spec in specs}
+    uses = Counter(names.values())
+    return {spec: name if uses[name] == 1 else spec for spec, name in names.items()}
+
+
+def distinct_labels(names: Mapping[str, str]) -> dict[str, str]:
+    """Elide names, and number any that then look alike."""
+    seen: Counter[str] = Counter()
+    labels = {}
+    for key, name in names.items():
+        seen[label := elided(name)] += 1
+        labels[key] = label if seen[label] == 1 else f"{label} ({seen[label]})"
+    return labels
