@@ -4,7 +4,7 @@ arguments <- commandArgs(trailingOnly = TRUE)
 input <- unname(as.matrix(read.table(arguments[1], colClasses = "numeric")))
 work <- switch(arguments[2],
   knnmi = function() knnmi.all(input, k = 4, noise = 0),
-  aracne = function() aracne.a(input, eps = 0),
+  aracne = function() aracne.a(input, eps = 1e-12), # It refuses 0.
   clr = function() clr(input),
   mrnet = function() mrnet(input)
 )

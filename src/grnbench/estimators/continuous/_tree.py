@@ -10,8 +10,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from grnbench.core.arrays import Floats, Ints, Mask
+from grnbench.core.arrays import Floats, Ints
 from grnbench.estimators.continuous._lanes import (
     WIDTH,
     aligned,
@@ -34,6 +35,8 @@ STACK = 64
 class _Tree(NamedTuple):
     """Node 1 is the root, and node p has the children 2p and 2p + 1."""
 
+    axes: tuple[int, ...]
+    """0, 1, ... A tuple's length is compiled in, so loops over the dimensions unroll."""
     rows: Ints
     """The sample at each place. The last one is repeated to fill its leaf."""
     times: Floats
@@ -73,7 +76,9 @@ class Space:
     def kth_distance(self, k: int, theiler: int) -> Floats:
         """Measure from each sample to its k-th neighbour."""
         found = np.empty(self.points.shape[1])
-        _kth_distance(self._tree, theiler, aligned(k), np.empty(STACK, np.intp), found)
+        _kth_distance(
+            self._tree, theiler, aligned(k), aligned(WIDTH), np.empty(STACK, np.intp), found
+        )
         return found
 
     def extents(self, radius: Floats, theiler: int) -> Floats:
@@ -109,22 +114,23 @@ class Space:
         leaves = -(-samples // WIDTH)
         nodes = 2 << (leaves - 1).bit_length()
         tree = _Tree(
+            tuple(range(dimensions)),
             np.empty(leaves * WIDTH, np.intp),
             aligned(leaves),
             aligned(leaves, dimensions),
             np.zeros((nodes, 2), np.intp),
             *np.empty((2, nodes, dimensions)),
         )
-        room = np.empty(samples, np.bool_), np.empty(samples, np.intp)
+        room = np.empty(samples, np.uint8), np.empty(samples, np.intp)
         _split(self.points, self.orders.copy(), *room, tree)
         return tree
 
 
 @kernel
-def _split(points: Floats, orders: Ints, side: Mask, spare: Ints, tree: _Tree) -> None:
+def _split(points: Floats, orders: Ints, side: NDArray[np.uint8], spare: Ints, tree: _Tree) -> None:
     """Halve each node across its widest dimension, keeping every order sorted within nodes."""
-    rows, times, leaves, spans, low, high = tree
-    dimensions, samples = points.shape
+    axes, rows, times, leaves, spans, low, high = tree
+    dimensions, samples = len(axes), points.shape[1]
     spans[1, 1] = samples
     for node in range(1, len(spans)):
         first, last = spans[node, 0], spans[node, 1]
@@ -162,9 +168,11 @@ def _split(points: Floats, orders: Ints, side: Mask, spare: Ints, tree: _Tree) -
 
 
 @kernel
-def _kth_distance(tree: _Tree, theiler: int, nearest: Floats, stack: Ints, found: Floats) -> None:
-    rows, times, leaves, spans, low, high = tree
-    k, dimensions = len(nearest), leaves.shape[1]
+def _kth_distance(
+    tree: _Tree, theiler: int, nearest: Floats, offered: Floats, stack: Ints, found: Floats
+) -> None:
+    axes, rows, times, leaves, spans, low, high = tree
+    k, dimensions = len(nearest), len(axes)
     for leaf in range(len(leaves)):
         for rung in range(k):
             store(nearest, (rung,), lanes(np.inf))
@@ -190,18 +198,20 @@ def _kth_distance(tree: _Tree, theiler: int, nearest: Floats, stack: Ints, found
                 depth += 2
                 continue
             other = first // WIDTH
-            for lane in range(last - first):
-                apart = where(
-                    distance(load(times, (leaf,)), times[other, lane]) <= theiler, np.inf, 0
-                )
+            for lane in range(WIDTH):
+                lag = distance(load(times, (leaf,)), times[other, lane])
+                apart = where(lag <= theiler, np.inf, 0 if lane < last - first else np.inf)
                 for axis in range(dimensions):
-                    apart = larger(
-                        apart, distance(load(leaves, (leaf, axis)), leaves[other, axis, lane])
-                    )
-                for rung in range(k):
-                    held = load(nearest, (rung,))
-                    store(nearest, (rung,), smaller(held, apart))
-                    apart = larger(held, apart)
+                    own = load(leaves, (leaf, axis))
+                    apart = larger(apart, distance(own, leaves[other, axis, lane]))
+                store(offered, (lane,), apart)
+            for rung in range(k):
+                held = load(nearest, (rung,))
+                for lane in range(WIDTH):
+                    apart = load(offered, (lane,))
+                    store(offered, (lane,), larger(held, apart))
+                    held = smaller(held, apart)
+                store(nearest, (rung,), held)
         for lane in range(WIDTH):
             found[rows[leaf * WIDTH + lane]] = nearest[k - 1, lane]
 
@@ -210,8 +220,8 @@ def _kth_distance(tree: _Tree, theiler: int, nearest: Floats, stack: Ints, found
 def _extents(
     tree: _Tree, theiler: int, radii: Floats, widest: Floats, stack: Ints, found: Floats
 ) -> None:
-    rows, times, leaves, spans, low, high = tree
-    dimensions = leaves.shape[1]
+    axes, rows, times, leaves, spans, low, high = tree
+    dimensions = len(axes)
     for leaf in range(len(leaves)):
         radius = load(radii, (leaf,))
         for axis in range(dimensions):
@@ -252,8 +262,8 @@ def _extents(
 
 @kernel
 def _count(tree: _Tree, radii: Floats, room: Floats, stack: Ints, found: Ints) -> None:
-    rows, _, leaves, spans, low, high = tree
-    dimensions = leaves.shape[1]
+    axes, rows, _, leaves, spans, low, high = tree
+    dimensions = len(axes)
     for leaf in range(len(leaves)):
         for axis in range(dimensions):
             for lane in range(WIDTH):
