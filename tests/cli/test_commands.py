@@ -168,6 +168,10 @@ def test_usage_errors_of_the_group():
     assert "--verison" in error("--verison")
 
 
+def test_a_table_is_not_written_under_another_formats_name():
+    assert "not .graphml" in error("infer", CLEAN, *MI, "-o", "edges.graphml")
+
+
 def test_a_truth_about_other_genes():
     other = INPUTS / "gene-names/network.tsv"
     assert "shares no gene" in error("score", INPUTS / "all-tied/edges.tsv", "--truth", other)

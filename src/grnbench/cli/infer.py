@@ -34,9 +34,11 @@ def command(tables: tuple[str, ...], output: str, **options: Any) -> None:
     Several tables are joined by gene name, as further series and samples.
     """
     from grnbench.api import infer_edges
+    from grnbench.formats.files import require_table_name
     from grnbench.formats.tables import table_lines, write_table
 
     refuse_overwrite(output, *tables, options["pseudotime"], options["regulators"])
+    require_table_name(output)
     edges = infer_edges(tables, **options)
     if output == "-":
         sys.stdout.buffer.writelines(table_lines(edges))

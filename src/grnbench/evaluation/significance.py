@@ -7,12 +7,13 @@ from scipy.stats import false_discovery_control
 from tqdm import trange
 
 from grnbench.core.arrays import ROUNDING, Floats, varies
-from grnbench.core.errors import InputError, Notice
+from grnbench.core.errors import InputError, Notice, notify
 from grnbench.core.experiment import Experiment
 from grnbench.core.parallel import thread_count, working
 from grnbench.evaluation.surrogates import Surrogates
 from grnbench.methods.combination import Combination
 from grnbench.methods.driver import run
+from grnbench.methods.registry import find_method
 
 LEAST_PERMUTATIONS = 19
 
@@ -30,6 +31,8 @@ def p_values(
     """
     if permutations < LEAST_PERMUTATIONS:
         raise InputError(f"permutations must be at least {LEAST_PERMUTATIONS}, not {permutations}")
+    if find_method(combination.method).needs == "perturbations":
+        notify("a gene that is perturbed in one sample only cannot get a small permutation p-value")
     surrogates = Surrogates(experiment)
     reached, total, squares = np.zeros((3, *observed.shape))
     best = np.full(observed.shape, -np.inf)

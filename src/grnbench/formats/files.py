@@ -27,6 +27,12 @@ def is_gzip(path: FilePath) -> bool:
     return Path(path).suffix.lower() == ".gz"
 
 
+def require_table_name(path: FilePath) -> None:
+    """Refuse to write a table under a suffix that promises another format."""
+    if (suffix := suffix_of(path)) in (*_UNREAD, ".graphml", ".sif", ".h5ad", ".json"):
+        raise InputError(f"{path}: a table is written as .tsv, .csv or .xlsx, not {suffix}")
+
+
 def read_text(path: FilePath) -> str:
     """Read UTF-8 text, compressed or not. A workbook becomes tab-separated text."""
     if suffix_of(path) in _UNREAD:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from grnbench.core.atomic import replacing
 from grnbench.core.errors import InputError
-from grnbench.formats.files import FilePath, is_gzip, read_text, suffix_of
+from grnbench.formats.files import FilePath, is_gzip, read_text, require_table_name, suffix_of
 from grnbench.formats.formulas import guard, unguard
 
 NAMES = frozenset(
@@ -28,6 +28,7 @@ _PLAIN_NUMBER = re.compile(r"(-?((0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?|inf))?")
 
 def write_table(frame: pd.DataFrame, path: FilePath, missing: str = "") -> None:
     """Write a table without its index, whole or not at all: as TSV, or as its suffix says."""
+    require_table_name(path)
     with writing(path) as file:
         if suffix_of(path) == ".xlsx":
             _write_workbook(frame, file, missing)
