@@ -17,9 +17,10 @@ def check_gene_count(genes: int) -> None:
         raise InputError(f"{genes:,} genes is past the limit of {MAX_GENES:,}")
 
 
-def check_table_size(samples: int, genes: int) -> None:
+def check_table_size(name: str, samples: int, genes: int) -> None:
     """Refuse to simulate a table that is too large."""
     if samples * genes > MAX_VALUES:
         raise InputError(
-            f"{samples:,} samples of {genes:,} genes is past the limit of {MAX_VALUES:,} values"
+            f"{name}: {samples:,} samples of {genes:,} genes is past the limit of "
+            f"{MAX_VALUES:,} values"
         )

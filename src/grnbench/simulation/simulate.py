@@ -59,7 +59,7 @@ def _check_size(network: Network, protocols: Sequence[Protocol], name: str) -> N
     if edges > MAX_EDGES:
         raise InputError(f"{name}: {edges:,} edges is past the limit of {MAX_EDGES:,}")
     for protocol in protocols:
-        check_table_size(protocol.row_count(genes), genes)
+        check_table_size(name, protocol.row_count(genes), genes)
 
 
 def _model(network: Network, protocol: Protocol, seed: int) -> Model:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from grnbench.core.errors import InputError
-from grnbench.core.limits import check_table_size
+from grnbench.core.limits import check_gene_count, check_table_size
 from grnbench.core.names import slug
 from grnbench.evaluation.metrics import check_overlap
 from grnbench.evaluation.scoring import Scoring
@@ -96,8 +96,7 @@ class Expansion:
         for shape in sweep:
             source = self._networks(study, name, entry.file, shape)
             for protocol in protocols:
-                with at(*place):
-                    check_table_size(protocol.row_count(source.genes), source.genes)
+                check_table_size(".".join(place), protocol.row_count(source.genes), source.genes)
                 known = keys | source.recipe.get("collection", {}) | protocol.model_dump()
                 index = _enlisted(source.protocols, protocol.model_dump())
                 yield _Draft(study, entry, known, source, index, offered_by_design(protocol.design))
@@ -118,6 +117,7 @@ class Expansion:
                 raise InputError(f"`file` gives the network, so `{next(iter(shape))}` has no use")
             path = find_file(file, Path(study.folder))
             genes = len(read_network(path).genes)
+            check_gene_count(genes)
         return self._shared(Source("", name, study.seed, {"files": [path]}, ["1"], genes))
 
     def _measured(self, study: Study, name: str, dataset: Dataset) -> tuple[Source, set[str]]:
