@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from grnbench.evaluation.scoring import RULES, Scoring
+from grnbench.evaluation.scoring import Scoring
 from grnbench.report.words import count, count_range, keys_text, value_text
 
 WEAK, PARTIAL = "†", "*"
@@ -55,7 +55,7 @@ class Board:
         """A sentence that states the scoring rule."""
         spec = self.keys["scoring"]
         setting = f"; {self._setting}" if self._setting else ""
-        return f"Scoring: {spec} ({RULES[Scoring.of(spec).name]}){setting}."
+        return f"Scoring: {spec} ({Scoring.of(spec).meaning}){setting}."
 
     @property
     def contenders(self) -> pd.DataFrame:

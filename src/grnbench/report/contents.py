@@ -12,7 +12,7 @@ from grnbench.report.words import count
 
 MOST_NOTICES = 50
 MOST_LATEX_ROWS = 40
-TABLES = ("table1", "leaderboard", "summary", "accuracy", "scores", "comparisons")
+TABLES = ("table1", "variants", "leaderboard", "summary", "accuracy", "scores", "comparisons")
 
 
 def contents(results: Results, figures: list[dict[str, Any]]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from matplotlib.path import Path
 from grnbench.core.arrays import Floats
 from grnbench.core.network import Network
 from grnbench.report.canvas import INK, POINTS_PER_MM, settle, sheet
-from grnbench.report.layout import MOST_GENES, layout
+from grnbench.report.layout import MOST_GENES, MOST_ON_A_CIRCLE, layout
 from grnbench.report.marks import dots, key, name_points, strokes, swatch
 from grnbench.report.style import Style
 from grnbench.report.words import count, elided
@@ -80,7 +80,7 @@ def judged(inferred: pd.DataFrame, true: pd.DataFrame, directed: bool) -> pd.Dat
     """Mark each inferred edge found, reversed or false, and add the true ones that it missed."""
 
     def pairs(edges: pd.DataFrame) -> list[tuple[str, ...]]:
-        ends = [(a, b) for a, b in edges[ENDS].to_numpy() if a != b]
+        ends: list[tuple[str, ...]] = [(a, b) for a, b in edges[ENDS].to_numpy() if a != b]
         return ends if directed else [tuple(sorted(pair)) for pair in ends]
 
     truths = dict.fromkeys(pairs(true), "missed")
@@ -113,9 +113,9 @@ def against_truth(
     return graphs
 
 
-def alone(title: str, edges: pd.DataFrame, directed: bool) -> Graph:
-    """Make a panel of inferred edges that have no truth."""
-    places = placed(genes_in(edges), edges)
+def alone(title: str, edges: pd.DataFrame, directed: bool, among: Sequence[str] = ()) -> Graph:
+    """Make a panel of edges that have no truth. If `among` are few, all panels share a circle."""
+    places = placed(among if 0 < len(among) <= MOST_ON_A_CIRCLE else genes_in(edges), edges)
     return Graph(
         f"{title}\n{count(len(edges), 'edge')}", places, signed(edges, directed), named=True
     )
@@ -131,7 +131,8 @@ def draw_graphs(graphs: Sequence[Graph], style: Style) -> tuple[Figure, pd.DataF
         {kind: swatch(color=KINDS[kind][0], linewidth=1.5) for kind in order if kind in used},
     )
     for panel, graph in zip(axes, graphs, strict=True):
-        reach = 1.3 if graph.named and len(graph.places) <= MOST_NAMED else 1.06
+        circle = len(graph.places) <= MOST_ON_A_CIRCLE
+        reach = 1.45 if circle else 1.15 if graph.named else 1.06
         panel.set(title=graph.title, xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
         panel.set_axis_off()
     settle(figure)
@@ -147,8 +148,8 @@ def _squares(graphs: int, style: Style) -> tuple[Figure, list[Axes]]:
     sides = [0.96 * width * POINTS_PER_MM / style.font_size / across for across in rows]
     figure = sheet(width, sum(sides) + 3.5 * len(rows) + 2.5)
     grid = figure.add_gridspec(len(rows), 1, height_ratios=sides)
-    cells = [cell for row, across in enumerate(rows) for cell in grid[row].subgridspec(1, across)]
-    return figure, [figure.add_subplot(cell) for cell in cells]
+    strips = [grid[row].subgridspec(1, across) for row, across in enumerate(rows)]
+    return figure, [figure.add_subplot(strip[n]) for strip in strips for n in range(strip.ncols)]
 
 
 def _draw(axes: Axes, graph: Graph) -> None:

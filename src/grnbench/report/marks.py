@@ -23,6 +23,13 @@ ROW = 1.35
 CHANCE: dict[str, Any] = {"color": FAINT, "linewidth": 0.6, "linestyle": (0, (3, 2)), "zorder": 1}
 DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1)))
 MARKERS = "os^DvP"
+_NAME: dict[str, Any] = {
+    "ha": "center",
+    "va": "center",
+    "textcoords": "offset points",
+    "bbox": {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0.3},
+    "zorder": 2.5,
+}
 
 
 def rows_axis(axes: Axes, labels: Sequence[str], named: bool = True) -> None:
@@ -37,6 +44,12 @@ def rows_axis(axes: Axes, labels: Sequence[str], named: bool = True) -> None:
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.spines["left"].set_visible(False)
     few_ticks(axes.xaxis)
+
+
+def first_in_row(axes: Axes) -> bool:
+    """Tell whether a panel is at the left edge of its figure."""
+    place = axes.get_subplotspec()
+    return place is None or place.is_first_col()
 
 
 def few_ticks(axis: Axis) -> None:
@@ -65,7 +78,7 @@ def span(*values: ArrayLike, margin: float = 0.06) -> tuple[float, float]:
 def strokes(axes: Axes, x: Sequence[ArrayLike], y: Sequence[ArrayLike], **look: Any) -> None:
     """Draw many short lines as one path. `x` and `y` list their first points, second points, ..."""
     columns = np.broadcast_arrays(*x, np.nan, *y, np.nan)
-    xs, ys = (np.column_stack(half).ravel() for half in np.split(np.array(columns), 2))
+    xs, ys = (half.T.ravel() for half in np.split(np.array(columns, dtype=float), 2))
     axes.plot(xs, ys, **look)
 
 
@@ -75,7 +88,8 @@ def dots(
     """Draw points."""
     face = "white" if hollow else colour
     plain = {"marker": "o", "linestyle": "", "color": colour, "markerfacecolor": face, "zorder": 3}
-    return axes.plot(x, y, **(plain | look))[0]
+    look = plain | look
+    return axes.plot(x, y, **look)[0]
 
 
 def by_colour(rows: pd.DataFrame) -> Iterable[tuple[str, pd.DataFrame]]:
@@ -126,5 +140,4 @@ def name_points(
         hits = ((low[:, None] < taken[:, 2:]) & (high[:, None] > taken[:, :2])).all(axis=2)
         for side in np.flatnonzero(inside & ~hits.any(axis=1))[:1]:
             taken = np.vstack([taken, [*low[side], *high[side]]])
-            place: dict[str, Any] = {"ha": "center", "va": "center", "textcoords": "offset points"}
-            axes.annotate(name, tuple(point), tuple(offsets[side]), size=size * scale, **place)
+            axes.annotate(name, tuple(point), tuple(offsets[side]), size=size * scale, **_NAME)

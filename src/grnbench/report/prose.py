@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from grnbench.core.errors import listing
-from grnbench.evaluation.scoring import RULES, Scoring
+from grnbench.evaluation.scoring import Scoring
 from grnbench.evaluation.statistics import LEVEL, RESAMPLES
 from grnbench.evaluation.table1 import distance
 from grnbench.report.boards import Board, select
@@ -14,10 +14,11 @@ from grnbench.report.results import Results, Setting
 from grnbench.report.words import count, count_range, series, value_text
 
 TOPOLOGIES = {
-    "erdos-renyi": "random (Erdős & Rényi 1959)",
-    "watts-strogatz": "small-world (Watts & Strogatz 1998)",
-    "barabasi-albert": "scale-free (Barabási & Albert 1999)",
+    "erdos-renyi": ("random", "Erdős & Rényi 1959"),
+    "watts-strogatz": ("small-world", "Watts & Strogatz 1998"),
+    "barabasi-albert": ("scale-free", "Barabási & Albert 1999"),
 }
+CONSTRUCTIONS = {"mendes": "as in Mendes et al. 2003", "textbook": "with NetworkX"}
 KINETICS = {
     "mendes": "the rate law of Mendes et al. 2003",
     "hill": "Hill kinetics (Budden & Crampin 2016, Eq. 5)",
@@ -43,9 +44,9 @@ def findings(results: Results) -> list[str]:
 def _against_the_paper(cells: pd.DataFrame) -> str:
     within = (cells["difference"].abs() <= cells["paper_sd"]).sum()
     return (
-        f"Our {count(len(cells), 'cell')} differ from Table 1 of Budden & Crampin 2016 by an RMSE "
-        f"of {distance(cells):.3f}; {within} of them lie within one of the paper's standard "
-        f"deviations, and the largest difference is {cells['difference'].abs().max():.3f}."
+        f"Over {count(len(cells), 'cell')}, our AUROCs differ from the paper's by an RMSE of "
+        f"{distance(cells):.3f}, and by {cells['difference'].abs().max():.3f} at most. "
+        f"In {within} of them, ours is within one standard deviation of the paper's mean."
     )
 
 
@@ -85,6 +86,10 @@ def methods(results: Results) -> str:
     for setting in results.settings:
         collections.setdefault(setting["labels"]["collection"], []).append(setting)
     sentences = [_collection(name, settings) for name, settings in collections.items()]
+    if shapes := _shapes(results.settings):
+        models = series(dict.fromkeys(TOPOLOGIES[shape["topology"]][1] for shape in shapes))
+        built = series(dict.fromkeys(CONSTRUCTIONS[shape["construction"]] for shape in shapes))
+        sentences.append(f"The topologies follow {models}, and were generated {built}.")
     if protocols := [each["protocol"] for each in results.settings if each["simulated"]]:
         laws = series(dict.fromkeys(KINETICS[each["kinetics"]] for each in protocols))
         designs = series(dict.fromkeys(each["design"] for each in protocols))
@@ -101,7 +106,7 @@ def methods(results: Results) -> str:
         sentences.append(f"Information was estimated with {_cited(results.credits['estimators'])}.")
     if results.boards:
         specs = dict.fromkeys(board.keys["scoring"] for board in results.boards)
-        rules = "; ".join(f"{spec}: {RULES[Scoring.of(spec).name]}" for spec in specs)
+        rules = "; ".join(f"{spec}: {Scoring.of(spec).meaning}" for spec in specs)
         sentences.append(
             "Rankings were scored by the area under the ROC curve (AUROC) and by average precision "
             f"(AUPR), without self-pairs ({rules}), beside the controls {series(controls)}. "
@@ -112,23 +117,21 @@ def methods(results: Results) -> str:
 
 
 def _collection(name: str, settings: list[Setting]) -> str:
-    shapes: list[dict[str, Any]] = [each["collection"] for each in settings if each["collection"]]
-    number = count_range((len(each["networks"]) for each in settings), "network")
-    parts = [f"{name} holds {number}"]
-    if shapes:
-        parts.append(series(dict.fromkeys(TOPOLOGIES[shape["topology"]] for shape in shapes)))
-        if all(shape["construction"] == "mendes" for shape in shapes):
-            parts.append("built as in Mendes et al. 2003")
+    shapes = _shapes(settings)
+    numbers = [len(each["networks"]) for each in settings]
+    kinds = series(dict.fromkeys(TOPOLOGIES[shape["topology"]][0] for shape in shapes))
+    held = count_range(numbers, f"{kinds} network".strip())
     sizes = [
-        count_range(numbers, key.removesuffix("s"))
+        count_range(values, key.removesuffix("s"))
         for key, among in (("genes", shapes or settings), ("edges", shapes), ("samples", settings))
-        if (numbers := [each[key] for each in among if key in each])
+        if (values := [each[key] for each in among if key in each])
     ]
-    if sizes:
-        parts.append(
-            f"{'' if shapes or number == '1 network' else 'the first '}with {series(sizes)}"
-        )
-    return ", ".join(parts) + "."
+    whose = "" if shapes or max(numbers) == 1 else ", the first"
+    return f"{name} holds {held}{f'{whose} with {series(sizes)}' * bool(sizes)}."
+
+
+def _shapes(settings: list[Setting]) -> list[dict[str, Any]]:
+    return [each["collection"] for each in settings if each["collection"]]
 
 
 def _cited(sources: Mapping[str, str]) -> str:

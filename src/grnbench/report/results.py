@@ -35,8 +35,7 @@ class Results:
         self.settings: list[Setting] = self.manifest["settings"]
         self.swept: list[str] = self.manifest["swept"]
         self.pooled = [key for key in self.swept if key not in board_keys(self.swept)]
-        reading = self.manifest["study"]["table1"]
-        self.reading = Reading(**reading) if reading else None
+        self.reading = _reading(self.manifest["study"])
         self._tables: dict[str, pd.DataFrame] = {}
 
     def table(self, name: str) -> pd.DataFrame:
@@ -122,6 +121,17 @@ class Results:
         others = [name for name in names if name not in chosen]
         spare = [colour for colour in free if colour not in chosen.values()]
         return dict(zip(others, spare, strict=False)) | chosen | fixed
+
+
+def _reading(study: dict[str, Any]) -> Reading | None:
+    """Give the reading behind `table1.tsv`: with variants, that of the first."""
+    if not study["table1"]:
+        return None
+    first: dict[str, Any] = next(iter(study["variants"].values()), {})
+    keys = dict(study["table1"])
+    for name, change in (first.get("table1") or {}).items():
+        keys[name] = keys[name] | change if isinstance(change, dict) else change
+    return Reading(**keys)
 
 
 def _joined(table: pd.DataFrame, side: str = "") -> "pd.Series[str]":

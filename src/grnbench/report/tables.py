@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from grnbench.evaluation.scoring import RULES, Scoring
+from grnbench.evaluation.scoring import Scoring
 from grnbench.evaluation.table1 import Reading, distance
 from grnbench.report.boards import Board
 from grnbench.report.results import Results
@@ -28,16 +28,18 @@ def column_title(measure: str, estimator: str) -> str:
     return f"{measure.upper()}, {'KSG' if estimator == 'ksg' else estimator}"
 
 
-def shows_directed(reading: Reading, cells: pd.DataFrame) -> bool:
-    """Tell whether plain directed TE is known, and is not what the TE cells hold already."""
-    known = cells["directed_mean"][cells["measure"] == "te"].notna().any()
-    return reading.te.scoring != "directed" and bool(known)
+def directed_title(reading: Reading, cells: pd.DataFrame) -> str:
+    """Name plain directed TE, unless it is not known or is what the TE cells hold already."""
+    rule = reading.te.scoring
+    if rule == "directed" or cells["directed_mean"][cells["measure"] == "te"].isna().all():
+        return ""
+    return "Plain directed TE" if Scoring.of(rule).directed else "Directed TE"
 
 
 def table1_rules(reading: Reading) -> str:
     """State the scoring rules of the table."""
     specs = {"MI": reading.mi.scoring, "TE": reading.te.scoring}
-    rules = (f"{name} {spec} ({RULES[Scoring.of(spec).name]})" for name, spec in specs.items())
+    rules = (f"{name} {spec} ({Scoring.of(spec).meaning})" for name, spec in specs.items())
     return f"Scoring: {'; '.join(rules)}."
 
 
@@ -46,7 +48,8 @@ def table1(results: Results) -> Table | None:
     cells, reading = results.table("table1"), results.reading
     if reading is None or cells.empty:
         return None
-    beside = shows_directed(reading, cells)
+    plain = directed_title(reading, cells)
+    beside = bool(plain)
     rows = [
         [
             *(cell["collection"], column_title(cell["measure"], cell["estimator"])),
@@ -62,11 +65,12 @@ def table1(results: Results) -> Table | None:
     notes = [
         f"RMSE from the paper: {distance(cells):.3f} over {count(len(cells), 'cell')}.",
         reading.note,
-        f"Mean AUROC (standard deviation) over n networks. {table1_rules(reading)}",
+        f"Mean AUROC (standard deviation) over n networks. {table1_rules(reading)}"
+        + f" {plain}: {Scoring.of('directed').meaning}, with every true edge." * beside,
     ]
     title = "Table 1 of Budden & Crampin 2016, and ours"
     align = "llrrrr" + "r" * beside
-    return Table(title, head + ["Directed TE"] * beside, rows, align, list(filter(None, notes)))
+    return Table(title, head + [plain] * beside, rows, align, list(filter(None, notes)))
 
 
 def leaderboard(board: Board, shown: pd.DataFrame | None = None, full: bool = False) -> Table:
@@ -77,10 +81,10 @@ def leaderboard(board: Board, shown: pd.DataFrame | None = None, full: bool = Fa
         "Rank": ("r", [decimal(rank, ".0f") for rank in rows["rank"].astype(float)]),
         "Method": ("l", rows["method"]),
         "Estimator": ("l", rows["estimator"]),
-        "n": ("r", rows["networks"].map("{:.0f}".format)),
         "AUROC": ("r", rows["auroc"].map(decimal)),
         "95% interval": ("r", [f"{low}–{high}" if low else "" for low, high in ends]),
         "AUPR": ("r", rows["aupr"].map(decimal)),
+        "n": ("r", rows["networks"].map("{:.0f}".format)),
         "Beats controls": ("l", rows["beats_controls"]),
     }
     if full:
@@ -107,10 +111,10 @@ def biases(results: Results) -> list[Table]:
     table = results.table("accuracy")
     tables = []
     for problem, rows in table.groupby("problem", sort=False) if len(table) else ():
-        texts = [_with_sd(*pair, sign="+z") for pair in rows[["bias", "sd"]].to_numpy()]
+        texts = [_with_sd(bias, sd, "+z") for bias, sd in rows[["bias", "sd"]].to_numpy()]
         grid = rows.assign(text=texts).pivot(index="estimator", columns="samples", values="text")
         cells = grid.loc[rows["estimator"].unique()].reset_index().to_numpy().tolist()
-        head = ["Estimator", *(count(samples, "sample") for samples in grid.columns)]
+        head = ["Estimator", *(count(int(samples), "sample") for samples in grid.columns)]
         note = (
             f"Bias (standard deviation) in nats, over {count_range(rows['repeats'], 'draw')}. "
             f"The true value is {rows['truth'].iloc[0]:.3f}."

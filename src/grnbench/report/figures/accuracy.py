@@ -1,6 +1,8 @@
 """The bias and spread of the estimators, against closed forms."""
 
 from collections.abc import Iterator
+from itertools import cycle
+from typing import Any
 
 import pandas as pd
 import seaborn as sns
@@ -11,6 +13,7 @@ from grnbench.core.specs import name_in
 from grnbench.report.canvas import Plate, sheet
 from grnbench.report.marks import CHANCE, MARKERS, log_ticks, swatch
 from grnbench.report.results import Results
+from grnbench.report.style import Style
 from grnbench.report.words import count_range, elided, series
 
 LINEAR_WITHIN = 0.1
@@ -27,35 +30,13 @@ def estimator_accuracy(results: Results) -> Iterator[Plate]:
     rows = [(problem, measure) for measure in ("bias", "sd") for problem in problems]
     style = results.style
     width = style.page_mm if len(columns) > 1 else style.column_mm
-    listed = 1.3 * max(map(len, columns.values()))
+    listed = 1.15 * max(map(len, columns.values()))
     figure = sheet(width, 13 * len(rows) + listed + 6)
     grid = figure.subplots(
         len(rows) + 1, len(columns), squeeze=False, height_ratios=[listed, *[12] * len(rows)]
     )
     for column, (title, specs) in zip(grid.T, columns.items(), strict=True):
-        related = len({name_in(spec) for spec in specs}) == 1 and len(specs) > 1
-        colours = (
-            sns.color_palette("viridis", len(specs))
-            if related
-            else sns.color_palette(style.palette, len(specs))
-        )
-        looks = {
-            spec: {"color": colour, "marker": MARKERS[turn % 6], "markersize": 2, "linewidth": 0.8}
-            for turn, (spec, colour) in enumerate(zip(specs, colours, strict=True))
-        }
-        names = [elided((s.partition(":")[2] or "default") if related else s, 22) for s in specs]
-        column[0].set_title(title)
-        column[0].set_axis_off()
-        handles = [swatch(**look) for look in looks.values()]
-        legend = column[0].legend(
-            handles,
-            names,
-            loc="upper center",
-            handlelength=1.2,
-            fontsize=style.font_size * 6 / 7,
-            borderpad=0,
-        )
-        legend.set_in_layout(False)
+        looks = _heading(column[0], title, specs, style)
         for panel, (problem, measure) in zip(column[1:], rows, strict=True):
             here = table[table["problem"] == problem]
             for spec, look in looks.items():
@@ -89,6 +70,32 @@ def _columns(specs: list[str]) -> dict[str, list[str]]:
             start : start + MOST_ALONE
         ]
     return columns
+
+
+def _heading(axes: Axes, title: str, specs: list[str], style: Style) -> dict[str, dict[str, Any]]:
+    """Name a column and its lines; give their looks. A parameter's values run dark to light."""
+    if len(specs) > 1 and len(set(map(name_in, specs))) == 1:
+        names = [spec.partition(":")[2] or "default" for spec in specs]
+        shades = iter(sns.color_palette("viridis", len(specs) - names.count("default")))
+        colours = [style.palette[1] if name == "default" else next(shades) for name in names]
+    else:
+        names, colours = specs, sns.color_palette(style.palette, len(specs))
+    looks = [
+        {"color": colour, "marker": marker, "markersize": 2, "linewidth": 0.8}
+        for colour, marker in zip(colours, cycle(MARKERS))
+    ]
+    axes.set_title(title)
+    axes.set_axis_off()
+    legend = axes.legend(
+        [swatch(**look) for look in looks],
+        [elided(name, 22) for name in names],
+        loc="upper center",
+        handlelength=1.2,
+        fontsize=style.font_size * 6 / 7,
+        borderpad=0,
+    )
+    legend.set_in_layout(False)
+    return dict(zip(specs, looks, strict=True))
 
 
 def _scale(axes: Axes, table: pd.DataFrame, measure: str) -> None:

@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from grnbench.core.arrays import Floats
 from grnbench.report.canvas import INK, Plate, panels
 from grnbench.report.graphs import Graph, draw_graphs, edges_of, placed
-from grnbench.report.layout import MOST_GENES
+from grnbench.report.layout import MOST_GENES, MOST_ON_A_CIRCLE
 from grnbench.report.marks import dots, few_ticks, key, log_ticks, span
 from grnbench.report.results import Results, Setting
 from grnbench.report.words import count, count_range, elided, keys_text
@@ -73,7 +73,7 @@ def networks(results: Results) -> Iterator[Plate]:
         edges = edges_of(network)
         if len(network.genes) <= MOST_GENES and len(edges):
             size = f"{count(len(network.genes), 'gene')}, {count(len(edges), 'edge')}"
-            places, named = placed(network.genes, edges), len(network.genes) <= 12
+            places, named = placed(network.genes, edges), len(network.genes) <= MOST_ON_A_CIRCLE
             graphs.append(Graph(f"{elided(name)}\n{size}", places, edges, named))
     if graphs:
         caption = (

@@ -7,8 +7,8 @@ import pandas as pd
 from grnbench.evaluation.digest import MOST_DRAWN_EDGES
 from grnbench.report.boards import Board, footnotes, select
 from grnbench.report.canvas import Plate, panels, settle
-from grnbench.report.graphs import MOST_NAMED, against_truth, alone, draw_graphs
-from grnbench.report.marks import dots, few_ticks, name_points, span
+from grnbench.report.graphs import MOST_NAMED, against_truth, alone, draw_graphs, genes_in
+from grnbench.report.marks import dots, few_ticks, name_points
 from grnbench.report.results import Results, Setting
 from grnbench.report.words import count, count_range, elided, keys_text
 
@@ -25,7 +25,8 @@ def inferred(results: Results) -> Iterator[Plate]:
         edges = table["combination"].value_counts()
         here = select(results.table("summary"), setting["labels"] | board.keys)
         here = here[here["combination"].isin(edges.index[edges >= edges.max() / 2])]
-        rows = Board(board.keys, here.assign(label=results.marked(here))).leaders(2, controls=False)
+        here = here[["combination"]].merge(board.rows)
+        rows = Board(board.keys, here).leaders(2, controls=False)
         if rows.empty:
             return
         drawn = {
@@ -57,6 +58,7 @@ def predicted(results: Results) -> Iterator[Plate]:
                 results.labels[each],
                 table[table["combination"] == each],
                 method in results.credits["directed"],
+                genes_in(table),
             )
             for each, method in shown[["combination", "method"]].to_numpy()
         ]
@@ -65,7 +67,7 @@ def predicted(results: Results) -> Iterator[Plate]:
                 f"The best edges of {len(graphs)} of {count(len(every), 'combination')} on "
                 f"{_place(setting)} (n = {count(setting['samples'], 'sample')}): one for each "
                 f"gene, up to {MOST_DRAWN_EDGES}. There is no truth, so nothing is scored. The "
-                "genes with most edges are named."
+                "genes with most edges are named, and any signs are the method's own."
             )
             yield Plate(*draw_graphs(graphs, results.style), f"Inferred from {name}", caption, name)
 
@@ -81,12 +83,13 @@ def distance_maps(results: Results) -> Iterator[Plate]:
         for name, genes in here.groupby("combination", sort=False):
             if len(maps) < MOST_PANELS:
                 maps.setdefault((setting["labels"]["collection"], str(name)), genes)
-    figure, axes = panels(results.style, len(maps), 3, 26 if len(maps) in (3, 5, 6) else 34)
+    figure, axes = panels(results.style, len(maps), 3, 26 if len(maps) in (3, 5, 6) else 32)
     for panel, ((collection, name), genes) in zip(axes, maps.items(), strict=True):
         dots(panel, genes["x"], genes["y"], results.colour(genes["method"].iloc[0]), ms=3, mew=0)
-        limits = span(genes[["x", "y"]], margin=0.15)
-        panel.set(title=f"{results.labels[name]}\n{elided(collection)}", xlim=limits, ylim=limits)
-        panel.set(xlabel="First axis", ylabel="Second axis", aspect="equal")
+        panel.set_title(f"{results.labels[name]}\n{elided(collection)}")
+        panel.set(xlabel="First axis", ylabel="Second axis")
+        panel.set_aspect("equal", adjustable="datalim")
+        panel.margins(0.2)
         few_ticks(panel.xaxis)
         few_ticks(panel.yaxis)
     settle(figure)

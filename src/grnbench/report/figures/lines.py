@@ -46,6 +46,8 @@ def curves(results: Results) -> Iterator[Plate]:
             parts.append(here.assign(chance=here["x"].where(here["curve"] == "roc", density)))
             for panel, curve in zip(pair, AXES, strict=True):
                 _draw_curves(panel, select(parts[-1], {"curve": curve}), looks, curve)
+                if labels is settings[0]:
+                    panel.set_ylabel(AXES[curve][1])
                 if curve == "roc" or len(settings) == 1:
                     panel.set_title(elided(labels["collection"]))
         figure.align_ylabels()
@@ -91,9 +93,6 @@ def _draw_curves(axes: Axes, table: pd.DataFrame, looks: Looks, curve: str) -> N
     else:
         axes.set_ylim(0, min(1.01, 1.05 * table[["high", "mean", "chance"]].to_numpy().max()))
         few_ticks(axes.yaxis)
-    place = axes.get_subplotspec()
-    if place.is_first_col() or place.get_geometry()[0] == 1:
-        axes.set_ylabel(AXES[curve][1])
 
 
 def sweeps(results: Results) -> Iterator[Plate]:
@@ -153,13 +152,14 @@ def _draw_sweep(axes: Axes, table: pd.DataFrame, looks: Looks) -> None:
     for turn, (name, look) in enumerate(looks.items()):
         line = table[table["combination"] == name]
         dodge = (turn - (len(looks) - 1) / 2) * (
-            0.004 if numeric else 0.4 / len(values) / len(looks)
+            0.004 if numeric else 0.9 / len(values) / len(looks)
         )
         line = line.assign(x=places[[values.index(v) for v in line["value"]]] + dodge).sort_values(
             "x"
         )
         strokes(axes, [line["x"]] * 2, [line["low"], line["high"]], color=look["color"], lw=0.6)
-        axes.plot(line["x"], line["auroc"], ms=2.8, **look | ({} if numeric else {"linestyle": ""}))
+        joined: dict[str, Any] = look if numeric else look | {"linestyle": ""}
+        axes.plot(line["x"], line["auroc"], ms=2.8, **joined)
     ticked: list[int] = []
     for index in np.argsort(places):
         if not numeric or not ticked or places[index] - places[ticked[-1]] > 0.12:
@@ -169,6 +169,8 @@ def _draw_sweep(axes: Axes, table: pd.DataFrame, looks: Looks) -> None:
         {"rotation": 25, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
     )
     axes.set_xticks(places[ticked], [values[index] for index in ticked], **slant)
+    margin = 0.06 if numeric else 0.5 / (len(values) - 1)
+    axes.set_xlim(-margin, 1 + margin)
     axes.axhline(0.5, **CHANCE)
     few_ticks(axes.yaxis)
 

@@ -6,7 +6,16 @@ import numpy as np
 
 from grnbench.report.boards import select
 from grnbench.report.canvas import INK, Plate, panels
-from grnbench.report.marks import CHANCE, ROW, by_colour, dots, rows_axis, span, strokes
+from grnbench.report.marks import (
+    CHANCE,
+    ROW,
+    by_colour,
+    dots,
+    first_in_row,
+    rows_axis,
+    span,
+    strokes,
+)
 from grnbench.report.results import Results
 from grnbench.report.words import elided
 
@@ -56,7 +65,7 @@ def distributions(results: Results) -> Iterator[Plate]:
                 )
             panel.axvline(0.5, **CHANCE)
             panel.set(title=elided(collection), xlim=limits, xlabel="AUROC")
-            rows_axis(panel, list(rows["label"]), named=panel.get_subplotspec().is_first_col())
+            rows_axis(panel, list(rows["label"]), named=first_in_row(panel))
         caption = (
             "AUROC over the networks of each collection: median, quartiles and full range. "
             "The dashed line is chance. "

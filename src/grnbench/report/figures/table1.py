@@ -8,7 +8,7 @@ from grnbench.evaluation.table1 import distance
 from grnbench.report.canvas import INK, Plate, panels
 from grnbench.report.marks import CHANCE, dots, key, rows_axis, span, strokes, swatch
 from grnbench.report.results import Results
-from grnbench.report.tables import column_title, shows_directed, table1_rules
+from grnbench.report.tables import column_title, directed_title, table1_rules
 from grnbench.report.words import count_range
 
 VALUES = ("mean", "sd", "paper_mean", "paper_sd")
@@ -19,7 +19,7 @@ def table1(results: Results) -> Iterator[Plate]:
     cells = results.table("table1")
     if results.reading is None or cells.empty:
         return
-    beside = shows_directed(results.reading, cells)
+    beside = directed_title(results.reading, cells)
     data = cells.filter(["collection", "measure", "estimator", "networks", *VALUES])
     if beside:
         data["directed_mean"] = cells["directed_mean"].where(cells["measure"] == "te")
@@ -46,7 +46,9 @@ def table1(results: Results) -> Iterator[Plate]:
         for measure in data["measure"].unique()
     }
     if beside:
-        entries["grnbench, directed TE"] = swatch(marker="x", ls="", color=results.colour("te"))
+        entries[f"grnbench, {beside[0].lower()}{beside[1:]}"] = swatch(
+            marker="x", ls="", color=results.colour("te")
+        )
     entries["Budden & Crampin 2016"] = swatch(marker="o", color=INK, markerfacecolor="white")
     key(figure, entries | {"chance": swatch(**CHANCE)})
     caption = (

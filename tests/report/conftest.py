@@ -1,0 +1,128 @@
+"""Studies whose data and scores are made up, so that only the summary and the report really run."""
+
+import json
+import shutil
+from dataclasses import asdict
+
+import numpy as np
+import pytest
+from support import INPUTS, ROOT
+
+from grnbench.core.experiment import Experiment
+from grnbench.core.network import Network
+from grnbench.core.plugins import PATH_VARIABLE
+from grnbench.core.scores import Scores
+from grnbench.core.seeds import stream
+from grnbench.evaluation.accuracy import measure
+from grnbench.formats.archive import Archive, writing
+from grnbench.formats.tables import write_table
+from grnbench.jobs.evaluation import Findings
+from grnbench.jobs.networks import make_networks
+from grnbench.jobs.report import write_report
+from grnbench.jobs.summary import summarise
+from grnbench.report.credits import credits
+from grnbench.study.plan import Plan
+
+ODD_NAMES = ("<b>&_%$", "=1+1")
+
+ODD = f"""
+title: "<i>Odd</i> & $100%"
+collections:
+  CenturySF: {{topology: barabasi-albert, genes: 14, edges: 20, networks: 4}}
+simulation: {{noise: [0, 0.1]}}
+datasets:
+  mine: {{expression: "{INPUTS / "clean/expression.tsv"}"}}
+methods: ["<b>&_%$", "=1+1", te, mi, cmc]
+estimators: [box]
+scoring: [net, directed, undirected]
+table1: {{mi: {{kernel: box}}, te: {{scoring: net}}, note: "α ≥ 5% of <b>&_%$"}}
+"""
+
+
+def stage(folder, text):
+    """Plan a study, make up what its methods find, and write its tables and its report."""
+    (folder / "methods").mkdir(parents=True, exist_ok=True)
+    for name in ODD_NAMES:
+        example = ROOT / "workflow/template/methods/lagged-correlation.py"
+        shutil.copy(example, folder / "methods" / f"{name}.py")
+    (folder / "study.yaml").write_text(text, encoding="utf-8")
+    results = folder / "results/study"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(PATH_VARIABLE, "")
+        plan = Plan(folder / "study.yaml")
+        job = {
+            "style": plan.study.style.model_dump(),
+            "credits": credits(plan.listed, plan.assayed.values()),
+        }
+    cases = [_cases(plan, results, setting) for setting in plan.settings]
+    metrics = [folder / f"{number}.json" for number in range(len(plan.listed))]
+    for combination, path in zip(plan.listed, metrics, strict=True):
+        directed = combination.method in job["credits"]["directed"]
+        tables = _findings(plan, cases, combination, directed).tables()
+        path.write_text(json.dumps({"combination": asdict(combination), "tables": tables}))
+    accuracy = [folder / f"{name}.tsv" for name in plan.assayed]
+    for spec, path in zip(plan.assayed.values(), accuracy, strict=True):
+        write_table(measure(spec, plan.study.accuracy, 0), path)
+    summarise(plan.summary_job(), metrics, accuracy, results)
+    write_report(job, results, processes=1)
+    (results / ".complete").touch()
+    return results
+
+
+def _cases(plan, results, setting):
+    """Write a setting's archives, with two genes oddly named; give each (experiment, truth)."""
+    source, truths = setting.source, [None]
+    genes = (*ODD_NAMES, *(f"G{n}" for n in range(2, source.genes)))
+    if source.has_truth:
+        path = results / "networks" / f"{source.id}.npz"
+        make_networks(plan.networks_job(source.id), path)
+        with Archive(path) as archive:
+            made = [archive.network(n) for n in range(len(source.networks))]
+        truths = [Network(genes, each.regulators, each.targets, each.signs) for each in made]
+        with writing(path) as archive:
+            for number, truth in enumerate(truths):
+                archive.add(number, truth)
+    time = np.arange(10.0)
+    values = 1 + np.outer(1 - np.exp(-time), stream(0, "levels").normal(size=len(genes)))
+    experiment = Experiment(genes, values, time=time)
+    with writing(results / "simulation" / f"{source.batches()[0].id}.npz") as archive:
+        for protocol in range(len(source.protocols)):
+            archive.add(f"0.{protocol}", experiment)
+    return [(experiment, truth) for truth in truths]
+
+
+def _findings(plan, cases, combination, directed):
+    """The odd names find most, the controls nothing, and `mi` fails on the data set."""
+    skills = {"<b>&_%$": 4, "=1+1": 3} | dict.fromkeys(plan.manifest["controls"], 0)
+    skill = skills.get(combination.method, 2 * stream(0, combination.method).random())
+    findings = Findings(directed)
+    for number, setting in enumerate(plan.settings):
+        for network, (experiment, truth) in enumerate(cases[number]):
+            place, size = {"setting": number, "network": network}, len(experiment.genes)
+            if combination not in setting.combinations:
+                continue
+            if combination.method == "mi" and not truth:
+                reason = "no <script>alert(1)</script> in '/home/some one/data/x.tsv'"
+                findings.add("failures", place, status="failed", reason=reason, log="")
+                continue
+            rng = stream(0, str(combination), number, network)
+            values = rng.normal(size=(size, size)) + (skill * truth.adjacency() if truth else 0)
+            apart = np.abs(values - values.T) if combination.method == "cmc" else None
+            scores = Scores(values, distances=apart)
+            if network == 0:
+                findings.illustrate(place, experiment, scores, truth)
+            for scoring in setting.scorings if truth else ():
+                case = experiment, scores, truth
+                findings.measure(place, scoring, case, seconds=10 ** rng.uniform(-3, 1))
+    return findings
+
+
+@pytest.fixture(name="stage")
+def stage_here(tmp_path):
+    return lambda text: stage(tmp_path, text)
+
+
+@pytest.fixture(scope="session")
+def odd(tmp_path_factory):
+    """The results of a study with odd names, a sweep, a table 1 and a data set with no truth."""
+    return stage(tmp_path_factory.mktemp("odd"), ODD)
