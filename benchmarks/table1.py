@@ -65,7 +65,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder)
         shutil.copy(ROOT / "Snakefile", copy)
-        for part in ("config", "profiles", "scripts", "workflow"):
+        for part in ("config", "envs", "profiles", "scripts", "workflow"):
             shutil.copytree(ROOT / part, copy / part)
         runs = {"cold": workflow(copy), "kernels already compiled": workflow(copy)}
         cells = {name: jidt_seconds(copy, collections[name]) for name in sorted(collections)}

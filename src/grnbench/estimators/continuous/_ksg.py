@@ -9,7 +9,7 @@ from grnbench.core.arrays import Floats
 from grnbench.core.columns import Columns
 from grnbench.core.specs import Count, NonNegative, Whole
 from grnbench.estimators.continuous._lanes import WIDTH
-from grnbench.estimators.continuous._sweep import LADDERS, sweep
+from grnbench.estimators.continuous._sweep import LADDERS, Rule, sweep
 from grnbench.estimators.continuous._tree import Space
 
 SWEEP_PER_SOURCE = 400
@@ -36,7 +36,8 @@ def estimate(
     longest = SWEEP_PER_SOURCE * min(count, 2 * WIDTH)
     search = sweep if samples <= longest and k <= LADDERS[-1] else _by_trees
     constant, given, joint = _terms(samples, k, second, conditional)
-    return constant + search(sources, target, condition, k, theiler, second, given, joint) / samples
+    rule = Rule(k, theiler, second, given, joint)
+    return constant + search(sources, target, condition, rule) / samples
 
 
 @lru_cache(maxsize=16)
@@ -54,17 +55,9 @@ def _terms(samples: int, k: int, second: bool, conditional: bool) -> tuple[float
     return psi[k] - 2 / k, psi, psi - 1 / np.arange(samples).clip(1)
 
 
-def _by_trees(
-    sources: Floats,
-    target: Floats,
-    condition: Floats,
-    k: int,
-    theiler: int,
-    second: bool,
-    given: Floats,
-    joint: Floats,
-) -> Floats:
+def _by_trees(sources: Floats, target: Floats, condition: Floats, rule: Rule) -> Floats:
     """Give the same sums as `sweep`, one source at a time."""
+    k, theiler, second, given, joint = rule
     z = Space.of(condition)
     yz = Space.of(target) * z
     past_y = 1 + target.shape[1]

@@ -25,8 +25,10 @@ Lanes = Any
 
 Tally = tuple[Lanes, Lanes, Lanes, Lanes]
 
-kernel = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-inlined = njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+# Kernels allocate nothing, so they can do without reference counts, which are atomic and slow.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+kernel = njit(cache=True, nogil=True, **_OPTIONS)
+inlined = njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
 _intrinsic: Any = intrinsic  # Its annotations do not know that callers skip the first argument.
 
 _FLOATS = ir.VectorType(ir.DoubleType(), WIDTH)

@@ -6,12 +6,14 @@ k-th neighbour. The walk and its distances are worked out once, as far as some s
 """
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from grnbench.core.arrays import Floats, Ints
 from grnbench.estimators.continuous._lanes import (
     WIDTH,
+    Lanes,
     admit,
     count_sorted,
     distance,
@@ -36,48 +38,44 @@ LADDERS = (4, 8, 16, 32)
 """The numbers of neighbours for which the kernel is compiled. The last is the largest k."""
 
 GROUP = 4
+"""Samples in a step of the walk."""
 
 LONGEST_SCAN = 256
 """Up to this many samples, comparing with all of a source's values beats bisecting them."""
 
 
-def sweep(
-    sources: Floats,
-    target: Floats,
-    condition: Floats,
-    k: int,
-    theiler: int,
-    second: bool,
-    given: Floats,
-    joint: Floats,
-) -> Floats:
+_GAP, _DY, _DZ, _DYZ = range(4)
+"""The rows of `apart`: a bound on each step's distances, then each sample's distances."""
+
+_LANE_NUMBERS = np.arange(float(WIDTH)).reshape(1, WIDTH)
+
+
+class Rule(NamedTuple):
+    """How to choose neighbours, and what their counts are worth."""
+
+    k: int
+    theiler: int
+    second: bool
+    """Whether each variable gets a radius of its own, as in the second algorithm."""
+    given: Floats
+    joint: Floats
+
+
+def sweep(sources: Floats, target: Floats, condition: Floats, rule: Rule) -> Floats:
     """Sum given[n_z] − joint[n_xz] − joint[n_yz] over the samples, for each source."""
-    samples = len(sources)
+    samples, conditions = condition.shape
     shared = np.concatenate([condition, target], axis=1)
     order = shared[:, 0].argsort()
     rows = np.concatenate([order, order[-1:].repeat(-samples % GROUP)])
     # A block walks as far as its most demanding lane, so sources that move alike go together.
     alike = np.abs(sources[samples // 2] - sources[samples * 7 // 16 - 1]).argsort()
     x = in_blocks(sources, rows, alike)
-    bisect = samples > LONGEST_SCAN and not condition.shape[1]
+    bisect = samples > LONGEST_SCAN and not conditions
     lines = np.sort(x[:, :samples].transpose(0, 2, 1)).ravel() if bisect else np.empty(0)
+    layout = shared.T.take(rows, axis=1), conditions, rows, order.argsort()
+    room = np.empty(len(rows), np.uintp), np.empty((4, len(rows)))
     totals = np.zeros((len(x), WIDTH))
-    _sweep(
-        x,
-        lines,
-        shared.T.take(rows, axis=1),
-        condition.shape[1],
-        rows,
-        order.argsort(),
-        _start(k),
-        theiler,
-        second,
-        given,
-        joint,
-        np.empty(len(rows), np.uintp),
-        np.empty((4, len(rows))),
-        totals,
-    )
+    _sweep(x, lines, *layout, _start(rule.k), *rule[1:], *room, totals)
     return totals.take(alike.argsort())
 
 
@@ -86,10 +84,6 @@ def _start(k: int) -> tuple[float, ...]:
     """Block the ladder's lowest rungs, so that its top one will hold the k-th distance."""
     rungs = next(size for size in LADDERS if size >= k)
     return (-np.inf,) * (rungs - k) + (np.inf,) * k
-
-
-_GAP, _DY, _DZ, _DYZ = range(4)
-_LANE_NUMBERS = np.arange(float(WIDTH)).reshape(1, WIDTH)
 
 
 @kernel
@@ -109,6 +103,7 @@ def _sweep(
     apart: Floats,
     totals: Floats,
 ) -> None:
+    """`x` and `shared` are in sorted order. `rows` and `places` lead from it to time, and back."""
     samples, groups = len(places), len(rows) // GROUP
     for place in range(samples):
         row = rows[place]
@@ -139,45 +134,19 @@ def _sweep(
                 steps += 1
 
             if second:
-                ex = ey = ez = lanes(0)
-                for step in range(steps):
-                    for member in range(GROUP):
-                        other = walk[step] + np.uintp(member)
-                        dx = distance(load(x, (block, other)), own)
-                        near = larger(dx, apart[_DYZ, other]) <= nearest[-1]
-                        ex = where(near, larger(ex, dx), ex)
-                        ey = where(near, larger(ey, apart[_DY, other]), ey)
-                        ez = where(near, larger(ez, apart[_DZ, other]), ez)
+                ex, ey, ez = _extents(x, block, own, walk, steps, apart, nearest[-1])
             else:
                 ex = ey = ez = just_below(nearest[-1])
 
-            in_z = in_xz = in_yz = no_tally()
             if conditions:
-                for step in range(steps):
-                    for member in range(GROUP):
-                        other = walk[step] + np.uintp(member)
-                        near = apart[_DZ, other] <= ez
-                        dx = distance(load(x, (block, other)), own)
-                        in_z = tally(in_z, near)
-                        in_xz = tally(in_xz, near & (dx <= ex))
-                        in_yz = tally(in_yz, near & (apart[_DY, other] <= ey))
-                nz, nxz = total(in_z), total(in_xz)
+                nz, nxz, nyz = _counts(x, block, own, walk, steps, apart, ex, ey, ez)
             else:
-                for step in range(steps):
-                    for member in range(GROUP):
-                        in_yz = tally(in_yz, apart[_DY, walk[step] + np.uintp(member)] <= ey)
-                if len(lines):
-                    first = lanes(block * WIDTH * samples) + load(_LANE_NUMBERS, (0,)) * samples
-                    nxz = count_sorted(lines, first, samples, own, ex)
-                else:
-                    for position in range(samples):
-                        in_xz = tally(in_xz, distance(load(x, (block, position)), own) <= ex)
-                    nxz = total(in_xz)
-                nz = lanes(samples)
+                nz, nyz = lanes(samples), _count_y(walk, steps, apart, ey)
+                nxz = _count_x(x, lines, block, samples, own, ex)
                 for excluded in range(max(row - theiler, 0), min(row + theiler + 1, samples)):
                     near = distance(load(x, (block, places[excluded])), own) <= ex
                     nz, nxz = nz - 1, where(near, nxz - 1, nxz)
-            term = look_up(given, nz) - (look_up(joint, nxz) + look_up(joint, total(in_yz)))
+            term = look_up(given, nz) - (look_up(joint, nxz) + look_up(joint, nyz))
             store(totals, (block,), load(totals, (block,)) + term)
 
 
@@ -207,3 +176,64 @@ def _measure(
         other = first + np.uintp(member)
         dy, dz = apart[_DY, other], apart[_DZ, other]
         apart[_DYZ, other] = dy if dy > dz else dz
+
+
+@inlined
+def _extents(
+    x: Floats, block: int, own: Lanes, walk: Ints, steps: int, apart: Floats, radius: Lanes
+) -> tuple[Lanes, Lanes, Lanes]:
+    """Measure, in x, y and z, to the furthest neighbour within the radius."""
+    ex = ey = ez = lanes(0)
+    for step in range(steps):
+        for member in range(GROUP):
+            other = walk[step] + np.uintp(member)
+            dx = distance(load(x, (block, other)), own)
+            near = larger(dx, apart[_DYZ, other]) <= radius
+            ex = where(near, larger(ex, dx), ex)
+            ey = where(near, larger(ey, apart[_DY, other]), ey)
+            ez = where(near, larger(ez, apart[_DZ, other]), ez)
+    return ex, ey, ez
+
+
+@inlined
+def _counts(
+    x: Floats,
+    block: int,
+    own: Lanes,
+    walk: Ints,
+    steps: int,
+    apart: Floats,
+    ex: Lanes,
+    ey: Lanes,
+    ez: Lanes,
+) -> tuple[Lanes, Lanes, Lanes]:
+    in_z = in_xz = in_yz = no_tally()
+    for step in range(steps):
+        for member in range(GROUP):
+            other = walk[step] + np.uintp(member)
+            near = apart[_DZ, other] <= ez
+            in_z = tally(in_z, near)
+            in_xz = tally(in_xz, near & (distance(load(x, (block, other)), own) <= ex))
+            in_yz = tally(in_yz, near & (apart[_DY, other] <= ey))
+    return total(in_z), total(in_xz), total(in_yz)
+
+
+@inlined
+def _count_y(walk: Ints, steps: int, apart: Floats, ey: Lanes) -> Lanes:
+    in_y = no_tally()
+    for step in range(steps):
+        for member in range(GROUP):
+            in_y = tally(in_y, apart[_DY, walk[step] + np.uintp(member)] <= ey)
+    return total(in_y)
+
+
+@inlined
+def _count_x(x: Floats, lines: Floats, block: int, samples: int, own: Lanes, ex: Lanes) -> Lanes:
+    """Count among all samples, for with no condition those near in x need not be on the walk."""
+    if len(lines):
+        first = (load(_LANE_NUMBERS, (0,)) + block * WIDTH) * samples
+        return count_sorted(lines, first, samples, own, ex)
+    in_x = no_tally()
+    for other in range(samples):
+        in_x = tally(in_x, distance(load(x, (block, other)), own) <= ex)
+    return total(in_x)

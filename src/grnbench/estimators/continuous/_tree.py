@@ -15,9 +15,11 @@ from numpy.typing import NDArray
 from grnbench.core.arrays import Floats, Ints
 from grnbench.estimators.continuous._lanes import (
     WIDTH,
+    Lanes,
     aligned,
     count_sorted,
     distance,
+    inlined,
     kernel,
     lanes,
     larger,
@@ -167,6 +169,25 @@ def _split(points: Floats, orders: Ints, side: NDArray[np.uint8], spare: Ints, t
                 leaves[leaf, axis, lane] = points[axis, row]
 
 
+@inlined
+def _outside(own: Lanes, low: float, high: float) -> Lanes:
+    """Measure to the nearest point of an interval."""
+    return larger(0, larger(low - own, own - high))
+
+
+@inlined
+def _reach(own: Lanes, low: float, high: float) -> Lanes:
+    """Measure to the furthest point of an interval."""
+    return larger(own - low, high - own)
+
+
+@inlined
+def _descend(stack: Ints, depth: int, node: int) -> int:
+    """Put a node's children on the stack."""
+    stack[depth + 1], stack[depth + 2] = 2 * node, 2 * node + 1
+    return depth + 2
+
+
 @kernel
 def _kth_distance(
     tree: _Tree, theiler: int, nearest: Floats, offered: Floats, stack: Ints, found: Floats
@@ -189,13 +210,12 @@ def _kth_distance(
             gap = lanes(0)
             for axis in range(dimensions):
                 own = load(leaves, (leaf, axis))
-                gap = larger(gap, larger(low[node, axis] - own, own - high[node, axis]))
+                gap = larger(gap, _outside(own, low[node, axis], high[node, axis]))
             if not some(gap < load(nearest, (k - 1,))):
                 continue
             first, last = spans[node, 0], spans[node, 1]
             if last - first > WIDTH:
-                stack[depth + 1], stack[depth + 2] = 2 * node, 2 * node + 1
-                depth += 2
+                depth = _descend(stack, depth, node)
                 continue
             other = first // WIDTH
             for lane in range(WIDTH):
@@ -234,15 +254,14 @@ def _extents(
             gap = gain = lanes(0)
             for axis in range(dimensions):
                 own = load(leaves, (leaf, axis))
-                gap = larger(gap, larger(low[node, axis] - own, own - high[node, axis]))
-                reach = smaller(radius, larger(own - low[node, axis], high[node, axis] - own))
+                gap = larger(gap, _outside(own, low[node, axis], high[node, axis]))
+                reach = smaller(radius, _reach(own, low[node, axis], high[node, axis]))
                 gain = larger(gain, reach - load(widest, (axis,)))
             if not some((gap <= radius) & (lanes(0) < gain)):
                 continue
             first, last = spans[node, 0], spans[node, 1]
             if last - first > WIDTH:
-                stack[depth + 1], stack[depth + 2] = 2 * node, 2 * node + 1
-                depth += 2
+                depth = _descend(stack, depth, node)
                 continue
             other = first // WIDTH
             for lane in range(last - first):
@@ -277,15 +296,14 @@ def _count(tree: _Tree, radii: Floats, room: Floats, stack: Ints, found: Ints) -
             nearest = furthest = lanes(-np.inf)
             for axis in range(dimensions):
                 own, radius = load(leaves, (leaf, axis)), load(room, (axis,))
-                gap = larger(0, larger(low[node, axis] - own, own - high[node, axis]))
-                reach = larger(own - low[node, axis], high[node, axis] - own)
+                gap = _outside(own, low[node, axis], high[node, axis])
+                reach = _reach(own, low[node, axis], high[node, axis])
                 nearest, furthest = larger(nearest, gap - radius), larger(furthest, reach - radius)
             first, last = spans[node, 0], spans[node, 1]
             if not some((nearest <= 0) & (lanes(0) < furthest)):
                 count = where(furthest <= 0, count + (last - first), count)
             elif last - first > WIDTH:
-                stack[depth + 1], stack[depth + 2] = 2 * node, 2 * node + 1
-                depth += 2
+                depth = _descend(stack, depth, node)
             else:
                 other = first // WIDTH
                 for lane in range(last - first):
