@@ -48,7 +48,7 @@ class Assessment:
         self._genes, self._scores, self._truth = genes, scores, truth
         self._rule = Scoring.of(scoring)
         self._sources = np.isin(genes, genes if regulators is None else regulators)
-        self._edges = truth.adjacency(genes)
+        self._edges = self._rule.true_edges(truth, genes)
         self._matched = self._rule.match(scores.values, self._edges, self._sources)
         self._true: Mask = self._matched.true[self._matched.counted]
         if self._true.all() or not self._true.any():
