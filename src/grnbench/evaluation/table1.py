@@ -50,6 +50,8 @@ def cells(summary: "pd.DataFrame", reading: Reading, samples: Mapping[str, int])
     """Pick the cells from a study's summary, with plain directed TE beside each TE cell."""
     import pandas as pd
 
+    if summary.empty:
+        return pd.DataFrame()
     methods, estimators = summary["method"].map(name_in), summary["estimator"].map(name_in)
     rows = []
     for collection, published in PAPER.items():

@@ -16,11 +16,13 @@ from grnbench.report.figures.lines import curves, sweeps
 from grnbench.report.figures.ranking import ranking
 from grnbench.report.figures.rows import distributions, motifs
 from grnbench.report.figures.run_time import run_time
+from grnbench.report.figures.sensitivity import sensitivity
 from grnbench.report.figures.table1 import table1
 from grnbench.report.page import FIGURE_SUFFIXES
 from grnbench.report.results import Results
 
 FIGURES: dict[str, tuple[str, Callable[[Results], Iterator[Plate]]]] = {
+    "sensitivity": ("Result", sensitivity),
     "table1": ("Result", table1),
     "estimator-accuracy": ("Result", estimator_accuracy),
     "ranking": ("Accuracy", ranking),
