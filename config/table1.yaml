@@ -1,3 +1,5 @@
+# The reading of the paper that benchmarks/calibration.py chooses. docs/reproduction.md says what
+# each key rests on: the end time, the digits, the MI kernel and the scoring are calibrated.
 title: Table 1 of Budden & Crampin 2016
 seed: 1
 
@@ -5,10 +7,10 @@ collections:
   CenturyRND: {topology: erdos-renyi, genes: 100, edges: 200, networks: 50, construction: mendes, seed: 100666}
   CenturySF: {topology: barabasi-albert, genes: 100, edges: 200, networks: 50, construction: mendes}
   CenturySW: {topology: watts-strogatz, genes: 100, edges: 200, networks: 50, construction: mendes}
-  JumboRND: {topology: erdos-renyi, genes: 1000, edges: 1000, networks: 5, construction: mendes, estimators: ["box:standardise=false", "ksg2:standardise=false"]}
-  JumboSF: {topology: barabasi-albert, genes: 1000, edges: 1000, networks: 5, construction: mendes, estimators: ["box:standardise=false", "ksg2:standardise=false"]}
+  JumboRND: {topology: erdos-renyi, genes: 1000, edges: 1000, networks: 5, construction: mendes, estimators: [box, ksg2]}
+  JumboSF: {topology: barabasi-albert, genes: 1000, edges: 1000, networks: 5, construction: mendes, estimators: [box, ksg2]}
 
-simulation: {kinetics: mendes, start: ones, end_time: 10, samples: 101, digits: 5}
+simulation: {kinetics: mendes, start: ones, end_time: 20, samples: 101, digits: 6}
 
 methods:
   - mi
@@ -19,12 +21,12 @@ methods:
   - pearson
   - spearman
   - granger
-estimators: ["box:standardise=false", "ksg1:standardise=false"]
-scoring: [directed, undirected, net]
+estimators: [box, ksg1]
+scoring: ["directed:truth=activating", directed]
 
 table1:
-  mi: {kernel: kde, scoring: undirected}
-  te: {kernel: box, scoring: net}
+  mi: {kernel: box, scoring: "directed:truth=activating"}
+  te: {kernel: box, scoring: "directed:truth=activating"}
   note: >-
-    Mendes' own models, 101 samples to time 10, rounded to 5 digits and not standardised.
-    TE is scored as net TE on unordered pairs.
+    A calibrated reading: Mendes' own models, 101 samples to time 20, rounded to 6 digits.
+    Only activating edges count as true, which the paper does not say. See docs/reproduction.md.
