@@ -22,6 +22,11 @@ def select(table: pd.DataFrame, keys: Mapping[str, object]) -> pd.DataFrame:
     return table
 
 
+def in_turns(rows: pd.DataFrame, by: str | list[str]) -> pd.DataFrame:
+    """Put the first row of every group before the second of any, and so on."""
+    return rows.iloc[rows.groupby(by).cumcount().to_numpy().argsort(kind="stable")]
+
+
 def flags_of(rows: pd.DataFrame) -> list[str]:
     """Give the footnote marks of each row of a leaderboard."""
     weak = rows["beats_controls"].isin(["no", "unclear"])
@@ -64,8 +69,7 @@ class Board:
 
     def leaders(self, most: int, controls: bool = True) -> pd.DataFrame:
         """Keep `most` contenders, every method's best before any second best, in board order."""
-        turn = self.contenders.groupby("method").cumcount()
-        left_out = turn.sort_values(kind="stable").index[most:]
+        left_out = in_turns(self.contenders, "method").index[most:]
         return (self.rows if controls else self.contenders).drop(index=left_out)
 
     def small_print(self, shown: pd.DataFrame, networks: "pd.Series[float] | None" = None) -> str:

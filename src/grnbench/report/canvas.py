@@ -13,10 +13,13 @@ import matplotlib.style
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
+from matplotlib.ticker import MaxNLocator, MultipleLocator
 from threadpoolctl import threadpool_limits
 from wcwidth import wrap
 
@@ -135,22 +138,43 @@ def widest(texts: Sequence[str]) -> float:
 
 
 def settle(figure: Figure) -> None:
-    """Lay a figure out once and for all, wrapping each title to the width of its panel."""
+    """Lay a figure out once and for all, fitting titles and ticks to the width of each panel."""
     engine = figure.get_layout_engine()
     if engine is None:
         return
     engine.execute(figure)
-    if sum(map(_wrap_title, figure.axes)):
+    changed = False
+    for axes in figure.axes:
+        room = axes.get_position(original=True).width * figure.bbox.width
+        changed |= _wrap(axes.title, room) | _wrap(axes.xaxis.label, room) | _thin(axes.xaxis, room)
+    if changed:
         engine.execute(figure)
     figure.set_layout_engine(None)
+    for axes in figure.axes:  # the solver's last digits vary from run to run
+        left, bottom, width, height = (round(x, 6) for x in axes.get_position(original=True).bounds)
+        axes.set_position((left, bottom, width, height))
 
 
-def _wrap_title(axes: Axes) -> bool:
-    title = axes.get_title()
-    room = axes.get_position(original=True).width * axes.figure.bbox.width
-    letters = 2 * len(title)
-    while letters > 4 and text_width(axes.get_title(), bold=True) > room:
+def _wrap(text: Text, room: float) -> bool:
+    whole = text.get_text()
+    letters = 2 * len(whole)
+    while letters > 4 and text_width(text.get_text(), text.get_fontweight() == "bold") > room:
         letters = int(letters * 0.9)
-        lines = [part for line in title.split("\n") for part in wrap(line, letters)]
-        axes.title.set_text("\n".join(lines))
-    return axes.get_title() != title
+        text.set_text("\n".join(part for line in whole.split("\n") for part in wrap(line, letters)))
+    return text.get_text() != whole
+
+
+def _thin(axis: Axis, room: float) -> bool:
+    """Drop or turn ticks whose numbers would touch: matplotlib does not measure them."""
+    if not isinstance(axis.get_major_locator(), MaxNLocator) or not axis.axes.axison:
+        return False
+    ticks, (low, high) = axis.get_majorticklocs(), axis.get_view_interval()
+    step = ticks[1] - ticks[0]
+    needed = widest(axis.get_major_formatter().format_ticks(list(ticks))) + 4
+    every = math.ceil(needed / (room * step / abs(high - low)))
+    wider = every * step
+    if every > 1 and high // wider - low // wider >= 2:
+        axis.set_major_locator(MultipleLocator(wider))
+    elif every > 1:
+        axis.set_tick_params(labelrotation=90)
+    return every > 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ from grnbench.report.words import count, elided
 
 ENDS = ["regulator", "target"]
 MOST_NAMED = 40
+MOST_HUBS = 10
 
 KINDS = {
     "missed": ("#CFD2D6", 0.8),
@@ -99,12 +101,13 @@ def against_truth(
     drawn = [edges for edges, _ in inferred.values()]
     touched = set(genes_in(edges_of(truth, genes), *drawn))
     shown = [gene for gene in genes if gene in touched]
+    whole = "True network"
     if len(shown) > MOST_GENES:
-        shown = genes_in(*drawn)[:MOST_GENES]
+        shown, whole = genes_in(*drawn)[:MOST_GENES], "True network among the drawn genes"
     true = edges_of(truth, shown)
     places = placed(shown, true)
     named = len(shown) <= MOST_NAMED
-    graphs = [Graph(f"True network\n{count(len(true), 'edge')}", places, true, named)]
+    graphs = [Graph(f"{whole}\n{count(len(true), 'edge')}", places, true, named)]
     for title, (edges, directed) in inferred.items():
         marked = judged(edges[edges[ENDS].isin(shown).all(axis=1)], true, directed)
         kinds = marked["kind"]
@@ -126,10 +129,8 @@ def draw_graphs(graphs: Sequence[Graph], style: Style) -> tuple[Figure, pd.DataF
     figure, axes = _squares(len(graphs), style)
     used = {kind for graph in graphs for kind in graph.edges["kind"]}
     order = ("activates", "inhibits", "unsigned", "found", "reversed", "false", "missed")
-    key(
-        figure,
-        {kind: swatch(color=KINDS[kind][0], linewidth=1.5) for kind in order if kind in used},
-    )
+    if used != {"unsigned"}:
+        key(figure, {kind: swatch(color=KINDS[kind][0], lw=1.5) for kind in order if kind in used})
     for panel, graph in zip(axes, graphs, strict=True):
         circle = len(graph.places) <= MOST_ON_A_CIRCLE
         reach = 1.45 if circle else 1.15 if graph.named else 1.06
@@ -162,12 +163,18 @@ def _draw(axes: Axes, graph: Graph) -> None:
             start, end = (graph.places.loc[edges[side]].to_numpy() @ [1, 1j] for side in ENDS)
             head = "" if not edges["directed"].all() else "bar" if kind == "inhibits" else "arrow"
             _edges(axes, start, end, size * point, head, colour, weight * (0.17 + 0.11 * size))
-    dots(axes, graph.places["x"], graph.places["y"], INK, markersize=size, markeredgewidth=0)
+    crowded = graph.named and len(graph.places) > MOST_NAMED
+    look: dict[str, Any] = {"markersize": size, "markeredgewidth": 0, "zorder": 2.2}
+    dots(axes, graph.places["x"], graph.places["y"], INK, **look)
     if graph.named:
         degrees = graph.edges[ENDS].stack().value_counts().reindex(graph.places.index, fill_value=0)
-        order = degrees.sort_values(ascending=False, kind="stable").index
-        names = [elided(gene, 18) for gene in order[:MOST_NAMED]]
-        name_points(axes, graph.places.loc[order].to_numpy(), names, size / 2 + 1, outwards=True)
+        order = degrees.sort_index().sort_values(ascending=False, kind="stable").index
+        named = graph.places.loc[order[:MOST_HUBS] if crowded else order]
+        if crowded:
+            size += 1.5
+            dots(axes, named["x"], named["y"], INK, hollow=True, markersize=size)
+        names = [elided(gene, 18) for gene in named.index]
+        name_points(axes, named.to_numpy(), names, size / 2 + 1, outwards=True)
 
 
 def _edges(

@@ -87,9 +87,14 @@ def dots(
 ) -> Line2D:
     """Draw points."""
     face = "white" if hollow else colour
-    plain = {"marker": "o", "linestyle": "", "color": colour, "markerfacecolor": face, "zorder": 3}
-    look = plain | look
-    return axes.plot(x, y, **look)[0]
+    plain: dict[str, Any] = {
+        "marker": "o",
+        "linestyle": "",
+        "color": colour,
+        "markerfacecolor": face,
+        "zorder": 3,
+    }
+    return axes.plot(x, y, **plain | look)[0]
 
 
 def by_colour(rows: pd.DataFrame) -> Iterable[tuple[str, pd.DataFrame]]:
@@ -107,12 +112,13 @@ def line_looks(rows: pd.DataFrame) -> dict[str, dict[str, Any]]:
 
 
 def key(figure: Figure, entries: Mapping[str, Artist]) -> None:
-    """Put a legend above the panels, in as few even rows as fit."""
+    """Put a legend above the panels, in as few rows as fit. Each further row adds height."""
     gap = 4 * mpl.rcParams["font.size"]
     rows = 1
     if sum(text_width(label) + gap for label in entries) > figure.bbox.width:
         rows = -(-len(entries) // max(1, int(figure.bbox.width // (widest(list(entries)) + gap))))
     across = -(-len(entries) // rows)
+    figure.set_figheight(figure.get_figheight() + (rows - 1) * 0.33 * gap / 72)
     figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=across)
 
 

@@ -34,6 +34,7 @@ def study_text(manifest: dict[str, Any]) -> str:
     text = io.StringIO()
     writer = YAML()
     writer.default_flow_style = None
+    writer.width = 10_000  # a path folded over two lines would escape its removal on publishing
     writer.dump(_given(manifest["study"]), text)
     return text.getvalue()
 

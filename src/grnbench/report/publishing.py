@@ -11,10 +11,13 @@ from PIL import Image
 
 from grnbench.report.page import render, study_page, write_text
 
-STUDY_BYTES = 1_400_000
+STUDY_BYTES = 1_300_000
 """What a study's folder is filled up to, so that seven of them stay under 10 MB."""
+MAIN_TABLES = ("table1", "variants", "leaderboard", "accuracy")
 
-_FOLDERS = re.compile(r"(?<![^\s'\"(\[{=,])(?:~|\.\.)?/(?:[^\s/'\"<>]+(?: [^\s/'\"<>]+)*?/)+(?=\S)")
+_FOLDERS = re.compile(
+    r"(?<![^\s'\"(\[{=,:])(?:~|\.\.)?/(?:[^\s/'\"<>]+(?: [^\s/'\"<>]+)*?/)+(?=\S)"
+)
 
 
 def publish(results: Path) -> list[str]:
@@ -37,7 +40,7 @@ def publish(results: Path) -> list[str]:
 
 
 def _snapshot(folder: Path, copy: Path) -> None:
-    """Copy what the page shows; then, smallest first, the other files that there is room for."""
+    """Copy what the page shows; then, as there is room, the main tables and the smallest files."""
     contents = _without_folders(json.loads((folder / "report.json").read_bytes()))
     (copy / "figures").mkdir(parents=True)
     pictures = [f"figures/{figure['name']}" for figure in contents["figures"]]
@@ -55,7 +58,7 @@ def _snapshot(folder: Path, copy: Path) -> None:
     room = STUDY_BYTES - sum(file.stat().st_size for file in copy.rglob("*.*"))
     extras = contents["files"] + [p + suffix for p in pictures for suffix in (".pdf", ".tsv")]
     sizes = {name: (folder / name).stat().st_size for name in extras}
-    for name in sorted(sizes, key=lambda name: (not name.endswith(".md"), sizes[name])):
+    for name in sorted(sizes, key=lambda name: (not name.startswith(MAIN_TABLES), sizes[name])):
         if sizes[name] <= room or name.endswith(".md"):
             room -= sizes[name]
             shutil.copyfile(folder / name, copy / name)

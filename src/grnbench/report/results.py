@@ -14,12 +14,14 @@ from grnbench.evaluation.leaderboard import board_keys
 from grnbench.evaluation.table1 import Reading
 from grnbench.formats.archive import Archive
 from grnbench.formats.tables import read_table
-from grnbench.report.boards import Board, flags_of, select
+from grnbench.report.boards import Board, flags_of, in_turns, select
 from grnbench.report.style import Style
 from grnbench.report.words import distinct_labels, short_specs, value_text
 
 Setting = dict[str, Any]
 """An entry of the manifest's `settings`: one experiment on one collection."""
+
+_TEXT = ("variant", "other_method", "other_estimator")
 
 NEUTRAL, CONTROL = "#4A5560", "#A3A3A3"
 USUAL_ORDER = ("te", "mi", "aracne", "clr", "pearson", "granger", "spearman", "genie3")
@@ -42,7 +44,7 @@ class Results:
         """Read a table, or give an empty one. Swept values are text; `combination` is added."""
         if name not in self._tables:
             path = self.folder / f"{name}.tsv"
-            table = read_table(path, text=["variant"]) if path.exists() else pd.DataFrame()
+            table = read_table(path, text=_TEXT) if path.exists() else pd.DataFrame()
             for key in table.columns.intersection(self.swept):
                 table[key] = table[key].map({v: value_text(v) for v in table[key].unique()})
             for side in ("", "other_"):
@@ -68,6 +70,16 @@ class Results:
         """The boards that figures show: with variants, those of the first."""
         first = [board.keys.get("variant") for board in self.boards[:1]]
         return [board for board in self.boards if board.keys.get("variant") in first]
+
+    @property
+    def design_boards(self) -> list[Board]:
+        """The main boards of the first scoring rule: one for each design."""
+        return [b for b in self.main_boards if b.keys["scoring"] == self.boards[0].keys["scoring"]]
+
+    def in_variant(self, text: str) -> str:
+        """Add to words about Table 1 which variant it shows, if the study has any."""
+        first = list(self.manifest["study"]["variants"])[:1]
+        return text + "".join(f" This is the first variant, {name}." for name in first)
 
     def settings_of(self, board: Board) -> list[Setting]:
         """List the first setting of each collection on a board."""
@@ -112,8 +124,7 @@ class Results:
     @cached_property
     def _colours(self) -> dict[str, str]:
         fixed = dict.fromkeys(self.manifest["controls"], CONTROL) | self.style.colours
-        table = self.table("leaderboard")
-        ranked = [*table.get("method", ()), *self.combinations["method"]]
+        ranked = [*self._best_first(), *self.combinations["method"]]
         names = [name for name in dict.fromkeys(map(name_in, ranked)) if name not in fixed]
         free = [colour for colour in self.style.palette if colour not in fixed.values()]
         usual = dict(zip(USUAL_ORDER, self.style.palette, strict=False))
@@ -121,6 +132,16 @@ class Results:
         others = [name for name in names if name not in chosen]
         spare = [colour for colour in free if colour not in chosen.values()]
         return dict(zip(others, spare, strict=False)) | chosen | fixed
+
+    def _best_first(self) -> list[str]:
+        """List the methods under the first scoring rule, taking the designs in turn."""
+        table = self.table("leaderboard")
+        if table.empty:
+            return []
+        keys = board_keys(self.swept)
+        table = select(table, {key: table[key].iloc[0] for key in keys if key != "design"})
+        table = table[table["beats_controls"] != "control"].drop_duplicates([*keys, "method"])
+        return list(in_turns(table, keys)["method"])
 
 
 def _reading(study: dict[str, Any]) -> Reading | None:
@@ -135,7 +156,5 @@ def _reading(study: dict[str, Any]) -> Reading | None:
 
 
 def _joined(table: pd.DataFrame, side: str = "") -> "pd.Series[str]":
-    method, estimator = (
-        table[side + key].fillna("").astype(str) for key in ("method", "estimator")
-    )
+    method, estimator = (table[side + key].astype(str) for key in ("method", "estimator"))
     return method.where(estimator == "", method + "/" + estimator)

@@ -63,7 +63,9 @@ def table1(results: Results) -> Table | None:
     ]
     head = ["Collection", "Measure", "n", "Ours (sd)", "Paper (sd)", "Difference"]
     notes = [
-        f"RMSE from the paper: {distance(cells):.3f} over {count(len(cells), 'cell')}.",
+        results.in_variant(
+            f"RMSE from the paper: {distance(cells):.3f} over {count(len(cells), 'cell')}."
+        ),
         reading.note,
         f"Mean AUROC (standard deviation) over n networks. {table1_rules(reading)}"
         + f" {plain}: {Scoring.of('directed').meaning}, with every true edge." * beside,

@@ -1,5 +1,6 @@
 """Methods against estimators, and methods against each other."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,7 +11,7 @@ from matplotlib.figure import Figure
 from scipy.cluster.hierarchy import leaves_list, linkage
 
 from grnbench.evaluation.digest import SAMPLED_PAIRS
-from grnbench.report.boards import Board, flags_of
+from grnbench.report.boards import Board, flags_of, in_turns
 from grnbench.report.canvas import FAINT, POINTS_PER_MM, Plate, sheet, widest
 from grnbench.report.marks import dots, few_ticks
 from grnbench.report.results import Results
@@ -23,9 +24,9 @@ MOST_ANNOTATED = 12
 
 def estimator_grid(results: Results) -> Iterator[Plate]:
     """Draw the AUROC of each method with each estimator, under the first scoring rule."""
-    for board in results.main_boards:
+    for board in results.design_boards:
         rows = board.rows[board.rows["estimator"] != ""]
-        if len(rows) > 1 and board.keys["scoring"] == results.boards[0].keys["scoring"]:
+        if len(rows) > 1:
             yield _grid(results, board, rows)
 
 
@@ -57,14 +58,13 @@ def _grid(results: Results, board: Board, rows: pd.DataFrame) -> Plate:
 def similarity(results: Results) -> Iterator[Plate]:
     """Draw how alike the rankings of each two combinations are."""
     table = results.table("similarity")
-    if table.empty:
+    if table.empty or table["method"].isin(results.manifest["controls"]).all():
         return
     ranked = pd.concat([*(board.rows for board in results.boards[:1]), results.combinations])
     ranked = ranked[ranked["combination"].isin(table["combination"])].drop_duplicates("combination")
-    turns = ranked.groupby("method").cumcount().to_numpy()
     many = len(ranked) > MOST_SIMILAR
     most = min(MOST_SIMILAR, max(ranked["method"].nunique(), 30)) if many else MOST_SIMILAR
-    names = ranked["combination"].iloc[np.argsort(turns, kind="stable")[:most]]
+    names = in_turns(ranked, "method")["combination"].head(most)
     if len(names) < 2:
         return
     values = table.pivot(index="combination", columns="other_combination", values="spearman")
@@ -103,9 +103,12 @@ def _heat_map(
     )
     width = style.column_mm if fits else style.page_mm
     cell = (width * POINTS_PER_MM - margins) / across
-    upright = heads + 4 > cell
+    broken = [re.sub("(?<=[-:,/])", "\n", name, count=1) for name in values.columns]
+    names = list(values.columns) if heads + 2 <= cell else broken
+    upright = widest(names) + 1 > cell
+    names = list(values.columns) if upright else names
     body = len(values) * (row_lines * size if row_lines else cell)
-    figure = sheet(width, (max(body, 8 * size) + (heads if upright else size)) / size + 2)
+    figure = sheet(width, (max(body, 8 * size) + (heads if upright else 2 * size)) / size + 2)
     axes = figure.add_subplot()
     small = min(size, 0.95 * cell)
     look: dict[str, Any] = {"cmap": "RdBu", "vmin": limits[0], "vmax": limits[1], "cbar": False}
@@ -117,7 +120,7 @@ def _heat_map(
     figure.set_layout_engine(engine)
     rows, columns = np.nonzero(values.isna().to_numpy())
     dots(axes, columns + 0.5, rows + 0.5, FAINT, marker="_", markeredgewidth=0.5)
-    axes.set_xticks(np.arange(across) + 0.5, values.columns, rotation=90 * upright, size=small)
+    axes.set_xticks(np.arange(across) + 0.5, names, rotation=90 * upright, size=small)
     axes.set_yticks(np.arange(len(values)) + 0.5, values.index, size=size if row_lines else small)
     axes.tick_params(left=False, bottom=False)
     bar_height = min(1, 16 * size / body)

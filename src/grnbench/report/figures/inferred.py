@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from grnbench.evaluation.digest import MOST_DRAWN_EDGES
-from grnbench.report.boards import Board, footnotes, select
-from grnbench.report.canvas import Plate, panels, settle
+from grnbench.report.boards import Board, footnotes, in_turns, select
+from grnbench.report.canvas import POINTS_PER_MM, Plate, panels, settle
 from grnbench.report.graphs import MOST_NAMED, against_truth, alone, draw_graphs, genes_in
 from grnbench.report.marks import dots, few_ticks, name_points
 from grnbench.report.results import Results, Setting
@@ -52,7 +52,7 @@ def predicted(results: Results) -> Iterator[Plate]:
         table = select(results.table("top_edges"), setting["labels"])
         table = table[~table["method"].isin(results.manifest["controls"])]
         every = table.drop_duplicates("combination")
-        shown = every.iloc[every.groupby("method").cumcount().argsort(kind="stable")[:MOST_PANELS]]
+        shown = in_turns(every, "method").head(MOST_PANELS)
         graphs = [
             alone(
                 results.labels[each],
@@ -83,17 +83,22 @@ def distance_maps(results: Results) -> Iterator[Plate]:
         for name, genes in here.groupby("combination", sort=False):
             if len(maps) < MOST_PANELS:
                 maps.setdefault((setting["labels"]["collection"], str(name)), genes)
-    figure, axes = panels(results.style, len(maps), 3, 26 if len(maps) in (3, 5, 6) else 32)
+    style, across = results.style, 2 if len(maps) in (1, 2, 4) else 3
+    side = style.page_mm / across * POINTS_PER_MM / style.font_size
+    figure, axes = panels(style, len(maps), across, side + 2)
     for panel, ((collection, name), genes) in zip(axes, maps.items(), strict=True):
         dots(panel, genes["x"], genes["y"], results.colour(genes["method"].iloc[0]), ms=3, mew=0)
         panel.set_title(f"{results.labels[name]}\n{elided(collection)}")
         panel.set(xlabel="First axis", ylabel="Second axis")
-        panel.set_aspect("equal", adjustable="datalim")
-        panel.margins(0.2)
+        low, high = genes[["x", "y"]].min().to_numpy(), genes[["x", "y"]].max().to_numpy()
+        reach = 0.65 * ((high - low).max() or 1)
+        xlim, ylim = ((middle - reach, middle + reach) for middle in (low + high) / 2)
+        panel.set(xlim=xlim, ylim=ylim)
         few_ticks(panel.xaxis)
         few_ticks(panel.yaxis)
     settle(figure)
     for panel, genes in zip(axes, maps.values(), strict=True):
+        panel.set_aspect("equal")
         names = [elided(str(gene), 18) for gene in genes["gene"][:MOST_NAMED]]
         name_points(panel, genes[["x", "y"]].to_numpy(), names)
     caption = (

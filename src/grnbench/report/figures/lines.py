@@ -10,11 +10,11 @@ from matplotlib.figure import Figure
 
 from grnbench.evaluation.leaderboard import NETWORK, NEVER_POOLED
 from grnbench.evaluation.statistics import bootstrap_interval
-from grnbench.report.boards import select
+from grnbench.report.boards import Board, footnotes, select
 from grnbench.report.canvas import Plate, panels, sheet
 from grnbench.report.marks import CHANCE, few_ticks, key, line_looks, span, strokes, swatch
 from grnbench.report.results import Results
-from grnbench.report.words import elided, keys_text
+from grnbench.report.words import count_range, elided, keys_text
 
 MOST_CURVES = 6
 MOST_COLLECTIONS = 5
@@ -96,28 +96,36 @@ def _draw_curves(axes: Axes, table: pd.DataFrame, looks: Looks, curve: str) -> N
 
 
 def sweeps(results: Results) -> Iterator[Plate]:
-    """Draw a panel for each swept key, on the first board along which it varies."""
+    """Draw a panel for each swept key."""
     if not results.boards:
         return
     first = results.boards[0]
-    rows = first.leaders(MOST_SWEPT_LINES)
-    rows = rows[(rows["beats_controls"] != "control") | (rows["method"] == "random")]
+    boards = results.design_boards
+    each = max(1, MOST_SWEPT_LINES // len(boards))
+    leaders = [board.leaders(each, controls=False) for board in boards]
+    rows = pd.concat([*leaders, first.rows[first.rows["method"] == "random"]])
+    rows = rows.drop_duplicates("combination")
     found = {name: _along(results, name, rows) for name in results.swept if name != "variant"}
     tables = {name: table for name, table in found.items() if len(table)}
     if not tables:
         return
     looks = line_looks(rows)
-    figure, axes = panels(results.style, len(tables), 3, 23, extra=5 if len(tables) == 1 else 3)
+    figure, axes = panels(results.style, len(tables), 3, 23, extra=3)
     data = pd.concat(tables.values())
     for panel, (name, table) in zip(axes, tables.items(), strict=True):
         _draw_sweep(panel, table, looks)
         panel.set_xlabel(name.replace("_", " ").capitalize())
         panel.set(ylabel="AUROC", ylim=span(data[["auroc", "low", "high"]], 0.5))
     _key(figure, rows, looks)
+    rule, others = first.rule, ""
+    if len(boards) > 1:
+        rule = Board({"scoring": first.keys["scoring"]}, rows).rule
+        others = f" of each design; other keys are swept under {first.keys['design']}"
     caption = (
         "Mean AUROC along each swept key, with 95% bootstrap intervals over networks; a network's "
-        f"value is its mean over the other keys. {first.small_print(rows, data['networks'])}"
-    )
+        "value is its mean over the other keys. Shown: the random control and the leading methods"
+        f"{others}. n = {count_range(data['networks'], 'network')}. {rule} {footnotes(rows)}"
+    ).strip()
     yield Plate(figure, data.drop(columns="combination"), "Accuracy along each sweep", caption)
 
 

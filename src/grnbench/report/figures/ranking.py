@@ -67,7 +67,8 @@ def _plate(results: Results, board: Board) -> Plate:
         )
     shades = {name: Patch(color=colour, lw=0) for name, colour in reversed(VERDICTS.items())}
     key(figure, {**entries, **(shades if tested else {})})
-    suffix = "" if board is results.boards[0] else "-".join(filter(None, board.keys.values()))
+    own = "-".join(filter(None, [board.keys["scoring"], board.keys.get("design")]))
+    suffix = "" if board is results.boards[0] else own
     caption += f". {board.small_print(rows)}"
     return Plate(figure, _data(rows, others, verdicts), f"Ranking, {board.title}", caption, suffix)
 

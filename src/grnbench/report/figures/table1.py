@@ -56,4 +56,4 @@ def table1(results: Results) -> Iterator[Plate]:
         f"transfer entropy (TE). n = {count_range(data['networks'], 'network')} a collection. "
         f"{table1_rules(results.reading)} RMSE from the paper: {distance(cells):.3f}."
     )
-    yield Plate(figure, data, "Table 1 beside the paper's", caption)
+    yield Plate(figure, data, "Table 1 beside the paper's", results.in_variant(caption))
