@@ -76,10 +76,11 @@ def networks(results: Results) -> Iterator[Plate]:
             places, named = placed(network.genes, edges), len(network.genes) <= MOST_ON_A_CIRCLE
             graphs.append(Graph(f"{elided(name)}\n{size}", places, edges, named))
     if graphs:
+        signed = any((graph.edges["kind"] != "unsigned").any() for graph in graphs)
         caption = (
-            f"The first true network of each of n = {count(len(graphs), 'collection')}. Activating "
-            "edges are blue and end in an arrow; inhibiting edges are red and end in a bar. "
-            "After Figure 2 of Budden & Crampin 2016."
+            f"The first true network of each collection drawn (n = {len(graphs)}). "
+            + "Activating edges are blue and end in an arrow; inhibiting edges are red and end in "
+            "a bar. " * signed + "After Figure 2 of Budden & Crampin 2016."
         )
         yield Plate(*draw_graphs(graphs, results.style), "The networks", caption)
 
