@@ -29,9 +29,10 @@ MOST_FINDINGS = 4
 def findings(results: Results) -> list[str]:
     """State the result, the most important sentence first."""
     cells, accuracy = results.table("table1"), results.table("accuracy")
-    if len(cells):
-        return [results.in_variant(_against_the_paper(cells))]
     found = [_standing(results, board) for board in results.main_boards[:MOST_FINDINGS]]
+    if results.reading and len(cells):
+        first = [results.in_variant(_against_the_paper(cells)), results.reading.note]
+        found = [*filter(None, first), *found]
     if len(accuracy):
         found += [_least_error(rows) for _, rows in accuracy.groupby("problem", sort=False)]
     if found:

@@ -39,6 +39,8 @@ def directed_title(reading: Reading, cells: pd.DataFrame) -> str:
 def table1_rules(reading: Reading) -> str:
     """State the scoring rules of the table."""
     specs = {"MI": reading.mi.scoring, "TE": reading.te.scoring}
+    if reading.mi.scoring == reading.te.scoring:
+        specs = {"MI and TE": reading.te.scoring}
     rules = (f"{name} {spec} ({Scoring.of(spec).meaning})" for name, spec in specs.items())
     return f"Scoring: {'; '.join(rules)}."
 

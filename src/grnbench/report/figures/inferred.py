@@ -39,8 +39,9 @@ def inferred(results: Results) -> Iterator[Plate]:
         caption = (
             f"The first network of {_place(setting)} (n = 1), and the best edges of the methods "
             f"that lead there under {board.title}: as many as are true, up to {MOST_DRAWN_EDGES}, "
-            "less any tie across the cut. An undirected method's edges have no heads, and count "
-            f"as found in either direction. {footnotes(rows)}"
+            "less any tie across the cut. The drawing counts every true edge. An undirected "
+            "method's edges have no heads, and count as found in either direction. "
+            f"{footnotes(rows)}"
         )
         yield Plate(*draw_graphs(graphs, results.style), "Inferred against true", caption.strip())
 
