@@ -3,9 +3,9 @@ title: Every method and estimator
 seed: 1
 
 collections:
-  random: {topology: erdos-renyi, genes: 20, edges: 40, networks: 4}
-  small-world: {topology: watts-strogatz, genes: 20, edges: 40, networks: 4}
-  scale-free: {topology: barabasi-albert, genes: 20, edges: 40, networks: 4}
+  random: {topology: erdos-renyi, genes: 20, edges: 40, networks: 6}
+  small-world: {topology: watts-strogatz, genes: 20, edges: 40, networks: 6}
+  scale-free: {topology: barabasi-albert, genes: 20, edges: 40, networks: 6}
 
 simulation:
   design: [time-series, knockouts]

@@ -12,7 +12,7 @@ dependencies:
   - numba>=0.61
   - numpy>=2.1
   - openpyxl>=3.1
-  - pandas>=2.2
+  - pandas>=2.2,<4
   - pillow>=10
   - platformdirs>=4
   - psutil>=6

@@ -47,7 +47,7 @@ def memory(wildcards, attempt):
 
 def inference_threads(wildcards):
     blocks = plan(wildcards).blocks(wildcards.batch, wildcards.combination)
-    return resources.threads(batch_of(wildcards).source.genes ** 2 / blocks)
+    return resources.threads(batch_of(wildcards).source.genes**2 / blocks)
 
 
 def minutes(wildcards, attempt):

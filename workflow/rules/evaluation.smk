@@ -4,11 +4,11 @@ rule evaluate:
         unpack(evaluation_input),
     output:
         "results/{study}/evaluation/{combination}.json",
-    conda:
-        ENVIRONMENT
     log:
         "results/{study}/logs/evaluation/{combination}.log",
     priority: 2
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -22,10 +22,10 @@ rule measure_accuracy:
     """Measure the bias and variance of one estimator against closed forms."""
     output:
         "results/{study}/evaluation/accuracy/{estimator}.tsv",
-    conda:
-        ENVIRONMENT
     log:
         "results/{study}/logs/accuracy/{estimator}.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -54,10 +54,10 @@ rule summarise:
             "maps.tsv",
             "study.json",
         ),
-    conda:
-        ENVIRONMENT
     log:
         "results/{study}/logs/summary.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=memory,
         runtime=minutes,

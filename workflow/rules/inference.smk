@@ -7,9 +7,9 @@ rule infer:
         SCORES,
     log:
         "results/{study}/logs/inference/{batch}/{combination}.log",
+    priority: 1
     conda:
         ENVIRONMENT
-    priority: 1
     threads: inference_threads
     resources:
         mem_mb=memory,

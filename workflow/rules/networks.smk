@@ -2,11 +2,11 @@ rule networks:
     """Generate the networks of a collection, or read the truths of a data set."""
     output:
         NETWORKS,
-    conda:
-        ENVIRONMENT
     log:
         "results/{study}/logs/networks/{source}.log",
     priority: 2
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=memory,
         runtime=minutes,

@@ -4,13 +4,13 @@ rule simulate:
         networks_of_batch,
     output:
         EXPERIMENTS,
-    conda:
-        ENVIRONMENT
     log:
         "results/{study}/logs/simulation/{batch}.log",
     wildcard_constraints:
         batch=r"[^/]+\.\d+",
     priority: 2
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -24,12 +24,12 @@ rule load:
     """Read a batch of measured experiments. The digests of their files are in the job."""
     output:
         EXPERIMENTS,
-    conda:
-        ENVIRONMENT
     log:
         "results/{study}/logs/simulation/{batch}.log",
     wildcard_constraints:
         batch=r"[^/]+\.data\d+",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -46,10 +46,10 @@ rule export:
         experiments=EXPERIMENTS,
     output:
         directory("results/{study}/export/{batch}"),
-    conda:
-        ENVIRONMENT
     log:
         "results/{study}/logs/export/{batch}.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=memory,
         runtime=minutes,

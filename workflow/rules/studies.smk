@@ -5,12 +5,12 @@ rule verdict:
         plain_files,
     output:
         touch("results/{study}/.complete"),
-    conda:
-        ENVIRONMENT
     log:
         "results/{study}/logs/verdict.log",
     retries: 0
     localrule: True
+    conda:
+        ENVIRONMENT
     script:
         "../../scripts/pass_verdict.py"
 

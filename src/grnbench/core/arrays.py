@@ -28,6 +28,8 @@ def present(values: Floats) -> tuple[Mask, Mask]:
 def standardise(values: Floats) -> Floats:
     """Give each complete column mean 0 and sample deviation 1. A constant one becomes 0."""
     centred = values - values.mean(axis=0)
+    # Scaling by a power of two is exact, and keeps the squares of tiny or huge values finite.
+    np.ldexp(centred, -np.frexp(np.abs(centred).max(axis=0))[1], out=centred)
     return np.divide(
         centred, centred.std(axis=0, ddof=1), out=np.zeros_like(centred), where=varies(values)
     )

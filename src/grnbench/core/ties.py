@@ -27,11 +27,20 @@ def block_starts(ascending: Floats) -> Ints:
     return np.flatnonzero(opens_block(ascending))
 
 
+def tied_stretches(ascending: Floats) -> tuple[Ints, Ints]:
+    """Find the start and the end of each block of two or more tied scores."""
+    turns = np.flatnonzero(np.diff(~opens_block(ascending), append=False))
+    return turns[::2], turns[1::2] + 1
+
+
 def mean_ranks(scores: Floats) -> Floats:
     """Rank a vector from 1 upwards, giving tied scores their mean rank."""
     order = np.argsort(scores)
-    starts = block_starts(scores[order])
-    sizes = np.diff(starts, append=len(scores))
+    starts, ends = tied_stretches(scores[order])
+    sizes = ends - starts
+    places = np.arange(1.0, len(scores) + 1)
+    tied = np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes)
+    places[tied] = np.repeat((starts + ends + 1) / 2, sizes)
     ranks = np.empty(len(scores))
-    ranks[order] = np.repeat(starts + (sizes + 1) / 2, sizes)
+    ranks[order] = places
     return ranks

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from grnbench.core.arrays import Floats, Ints, Mask
-from grnbench.core.ties import opens_block
+from grnbench.core.ties import tied_stretches
 
 
 class Ranking:
@@ -20,9 +20,8 @@ class Ranking:
         self.positives = int(np.count_nonzero(true))
         self.negatives = self.pairs - self.positives
         self._listed = int(np.searchsorted(self._ascending, np.nan))
-        follows = ~opens_block(self._ascending[: self._listed])
-        turns = np.flatnonzero(np.diff(follows, append=False))
-        self._tie_starts, self._tie_ends = np.append(0, turns[::2]), np.append(0, turns[1::2] + 1)
+        starts, ends = tied_stretches(self._ascending[: self._listed])
+        self._tie_starts, self._tie_ends = np.append(0, starts), np.append(0, ends)
         below, size = self._blocks(scores[true])
         above, first, self._hits = np.unique(
             self.pairs - below - size, return_index=True, return_counts=True

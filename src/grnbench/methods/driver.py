@@ -4,7 +4,7 @@ A method sees only the genes that vary, in an order drawn from their names. So a
 scores 0 and changes no other score, and the order of a table's columns cannot reach a ranking.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from grnbench.core.arrays import Floats, Ints, present, varies
 from grnbench.core.errors import InputError, NotApplicable, listing, notify
 from grnbench.core.experiment import Experiment
 from grnbench.core.scores import Scores
-from grnbench.core.seeds import derive
+from grnbench.core.seeds import derive_each
 from grnbench.estimators.registry import find_estimator
 from grnbench.methods.combination import Combination
 from grnbench.methods.definition import Method
@@ -106,8 +106,8 @@ def _usable(method: Method, experiment: Experiment) -> Experiment:
 
 def _order(experiment: Experiment) -> Ints:
     active = np.flatnonzero(varies(experiment.values))
-    draws = [derive(experiment.seed, "order", experiment.genes[gene]) for gene in active]
-    return active[np.argsort(draws)]
+    draws = derive_each(experiment.seed, "order", experiment.genes)
+    return active[np.argsort(draws[active])]
 
 
 def _inputs(
@@ -117,20 +117,19 @@ def _inputs(
     parts: Sequence[Scores],
     order: Ints,
 ) -> dict[str, Any]:
-    matrices = [_reordered(part.values, order) for part in parts]
-    inputs = {
-        "experiment": _usable(method, experiment.take_genes(order)),
-        "estimator": find_estimator(combination.estimator) if combination.estimator else None,
-        "mi": matrices[0] if matrices else None,
-        "members": matrices,
+    makers: dict[str, Callable[[], Any]] = {
+        "experiment": lambda: _usable(method, experiment.take_genes(order)),
+        "estimator": lambda: find_estimator(combination.estimator),
+        "mi": lambda: _reordered(parts[0].values, order),
+        "members": lambda: [_reordered(part.values, order) for part in parts],
     }
-    return {name: inputs[name] for name in method.inputs}
+    return {name: makers[name]() for name in method.inputs}
 
 
 def _finished(method: Method, result: Any, experiment: Experiment, order: Ints) -> Scores:
     """Check a method's matrices, and put them back among all genes in the table's order."""
     scores = result if isinstance(result, Scores) else Scores(result)
-    seen = [experiment.genes[gene] for gene in order]
+    seen = [experiment.genes[gene] for gene in order.tolist()]
     places = np.full(len(experiment.genes), -1)
     places[order] = np.arange(len(order))
 
