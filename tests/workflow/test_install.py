@@ -55,8 +55,9 @@ def test_a_new_project_runs_from_a_read_only_install(installed, tmp_path):
     call(
         installed / "grnbench", *run, cwd=tmp_path, env=os.environ | {"XDG_CACHE_HOME": str(cache)}
     )
-    means = table(tmp_path / "out put", "scores").groupby("method")["auroc"].mean()
-    assert means["lagged-correlation"] > 0.6
+    scores = table(tmp_path / "out put", "scores").groupby("method")["auroc"]
+    assert scores.count()["lagged-correlation"] == 20
+    assert scores.mean()["te"] > 0.6
     assert set(package.rglob("*")) == before
     assert list(cache.glob("numba/**/*.nbi"))
 

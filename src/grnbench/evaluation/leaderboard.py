@@ -93,7 +93,7 @@ def _board(rows: pd.DataFrame, controls: Sequence[str]) -> pd.DataFrame:
     over_pairs = grouped["auroc_p"].max().to_numpy()
     board["p_chance"] = holm(np.where(board["networks"] > 1, over_networks, over_pairs))
     board["beats_controls"] = _verdicts(auroc, board["method"].isin(controls).to_numpy())
-    whole = ~np.isnan(auroc.values).any(axis=0)
+    whole = np.isnan(auroc.values).sum(axis=0) == 0
     level = board["auroc"].round(12)
     board.insert(0, "rank", level[whole].rank(ascending=False, method="min").astype("Int64"))
     return board.iloc[np.lexsort((-level, ~whole))]

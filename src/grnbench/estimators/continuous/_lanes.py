@@ -28,7 +28,7 @@ Tally = tuple[Lanes, Lanes, Lanes, Lanes]
 # Kernels allocate nothing, so they can do without reference counts, which are atomic and slow.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 kernel = njit(cache=True, nogil=True, **_OPTIONS)
-inlined = njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+inlined = njit(forceinline=True, **_OPTIONS | {"no_cpython_wrapper": True})
 _intrinsic: Any = intrinsic  # Its annotations do not know that callers skip the first argument.
 
 _FLOATS = ir.VectorType(ir.DoubleType(), WIDTH)
@@ -36,7 +36,7 @@ _WHOLES = ir.VectorType(ir.IntType(64), WIDTH)
 _INDEX = ir.IntType(32)
 
 
-class _Vector(types.Type):  # type: ignore[misc]
+class _Vector(types.Type):
     """Numba's type for floats, or truth values, side by side."""
 
 
@@ -44,7 +44,7 @@ _lanes, _mask = _Vector("lanes"), _Vector("mask of lanes")
 
 
 @register_model(_Vector)
-class _Model(models.PrimitiveModel):  # type: ignore[misc]
+class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _Vector) -> None:
         held = _FLOATS if kind == _lanes else ir.VectorType(ir.IntType(1), WIDTH)
         super().__init__(manager, kind, held)
@@ -267,7 +267,7 @@ def count_sorted(lines: Floats, start: Lanes, size: int, own: Lanes, radius: Lan
 def aligned(*shape: int) -> Floats:
     """Allocate an array of lanes, none of which straddles two cache lines."""
     room = np.empty(WIDTH * (math.prod(shape) + 1))
-    skip = -ctypes.addressof(ctypes.c_char.from_buffer(room)) % (WIDTH * room.itemsize)
+    skip = -ctypes.addressof(ctypes.c_char.from_buffer(room.data)) % (WIDTH * room.itemsize)
     return np.ndarray((*shape, WIDTH), buffer=room, offset=skip)
 
 
