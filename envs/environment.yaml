@@ -2,7 +2,6 @@
 name: grnbench
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.12
   - click>=8.2

@@ -28,7 +28,8 @@ Tally = tuple[Lanes, Lanes, Lanes, Lanes]
 # Kernels allocate nothing, so they can do without reference counts, which are atomic and slow.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 kernel = njit(cache=True, nogil=True, **_OPTIONS)
-inlined = njit(forceinline=True, **_OPTIONS | {"no_cpython_wrapper": True})
+_INLINED: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
+inlined = njit(**_INLINED, **_OPTIONS)
 _intrinsic: Any = intrinsic  # Its annotations do not know that callers skip the first argument.
 
 _FLOATS = ir.VectorType(ir.DoubleType(), WIDTH)
