@@ -4,14 +4,15 @@ import argparse
 import importlib
 import os
 
-SUITES = ("estimators", "peers", "table1")
+USUAL = ("estimators", "peers", "table1")
+SUITES = (*USUAL, "scale")
 
 
 def main() -> None:
-    """Run the suites that are named, or all."""
+    """Run the suites that are named, or all but the long `scale`."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)}")
-    suites = parser.parse_args().suites or SUITES
+    suites = parser.parse_args().suites or USUAL
     if unknown := set(suites) - set(SUITES):
         parser.error(f"no suite is called {', '.join(sorted(unknown))}")
     # Libraries read these when they load, in this process and in the peers'.
