@@ -1,0 +1,196 @@
+"""Run every target's chain, and learn between rounds what the targets have in common."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from grnbench.core.arrays import Floats, Ints
+from grnbench.core.experiment import Experiment
+from grnbench.core.parallel import spread
+from grnbench.methods.mechanistic._regime import NOISY, SMOOTH, SMOOTH_BELOW, Regime
+from grnbench.methods.mechanistic._selection import FIXED
+from grnbench.methods.mechanistic._target import Round, Target
+from grnbench.methods.mechanistic._terms import Pool, Shapes
+from grnbench.methods.mechanistic._timeline import Timeline
+
+REGULATORS = 1.5
+"""The number of regulators that a gene is expected to have, before any data."""
+
+BACKGROUND_RANK = 24
+BLOCK = 16
+"""Targets in one piece of parallel work."""
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """Candidate regulators × targets."""
+
+    activates: Floats
+    inhibits: Floats
+    prior: float
+
+
+class Sampler:
+    """The chains of all genes in an experiment."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self.timeline = timeline = Timeline.of(experiment)
+        self.regulators = np.flatnonzero(experiment.candidates)
+        self.rng = experiment.rng("kinetic")
+        measured = experiment.values[timeline.samples]
+        measured = measured - np.minimum(measured.min(axis=0), 0)
+        measured /= measured.mean(axis=0)
+        floors = np.where(measured > 0, measured, np.inf).min(axis=0)
+        self.log_highest = np.log(measured.max(axis=0))
+        roughness = _roughness(measured + floors)
+        smooth = timeline.follows.any() and np.median(roughness) < np.log(SMOOTH_BELOW)
+        self.regime = SMOOTH if smooth else NOISY
+        decays = _first_decays(timeline, measured + floors / 1000)
+        perturbed = "" if experiment.perturbed is None else experiment.perturbed[timeline.samples]
+        self.targets = [
+            Target(
+                timeline,
+                measured[:, gene].copy(),
+                (timeline.steps == 0) | (perturbed == name),
+                decays[gene],
+                roughness[gene],
+                experiment.rng("kinetic", "target", name),
+            )
+            for gene, name in enumerate(experiment.genes)
+        ]
+
+    def run(self, regime: Regime) -> Posterior:
+        """Sample, and average over the later half of the rounds."""
+        regulators, series = len(self.regulators), regime.pulses * (self.timeline.series.max() + 1)
+        prior = min(REGULATORS / regulators, 0.5)
+        shapes = Shapes(self._log_levels(regime), series, regime.shapes)
+        recent = np.tile([prior] * regulators + [0.1] * series, (len(self.targets), 1))
+        total = np.zeros((len(self.targets), regulators, 2))
+        decay_prior = float(np.median([target.decay for target in self.targets])), 1.0
+        size_prior = np.array([[-5, -5, 1.5], [5, 5, 0.5]])
+        burn = regime.rounds // 2
+        for number in range(regime.rounds):
+            pool = Pool(
+                self.timeline,
+                self._log_levels(regime),
+                self._reading(regime),
+                regime.shapes,
+                shapes.kinds,
+                shapes.draw(self.rng),
+            )
+            columns = pool.columns(np.arange(len(pool.kinds)), pool.shapes)
+            shared = Round(
+                regime, pool, np.pad(columns, [(0, 0), (0, FIXED)]), decay_prior, size_prior
+            )
+            odds = _prior_odds(recent, regulators, prior, regime.hubs)
+            odds[self.regulators, np.arange(regulators)] = 0
+            included, evidence = self._visit_all(shared, odds)
+
+            recent += (np.minimum(included.sum(axis=2), 1) - recent) / 2
+            if number >= burn:
+                total += included[:, :regulators] / (regime.rounds - burn)
+            if regime.learnt_shapes:
+                shapes.learn(*evidence, stride=2 if number < burn else 1)
+            decay_prior, size_prior = self._learnt_priors(decay_prior[1])
+        return Posterior(total[..., 0].T, total[..., 1].T, prior)
+
+    def _visit_all(self, shared: Round, odds: Floats) -> tuple[Floats, tuple[Ints, Floats, Floats]]:
+        """Give probabilities by target, source and sign, and each shape with its weight."""
+        pool, group = shared.pool, shared.pool.group
+        effects = shared.columns[:, : len(self.regulators) * group]
+        mixture = _principal_mixture(effects) * shared.regime.background
+        background = effects @ mixture
+        owners = np.repeat(self.regulators, group)
+        included = np.empty((*odds.shape, 2))
+
+        def visit(first: int) -> tuple[Floats, list[tuple[Ints, Floats, Floats]]]:
+            drawn, held = np.zeros(len(pool.kinds)), []
+            for gene, target in enumerate(self.targets[first : first + BLOCK], first):
+                own, terms, shapes = np.flatnonzero(owners == gene), target.terms, target.shapes
+                others = background - effects[:, own] @ mixture[own]
+                weights = target.visit(shared, others, np.repeat(odds[gene] / group, group))
+                included[gene] = weights.reshape(-1, group // 2, 2).sum(axis=1)
+                held.append((terms, shapes, weights[terms]))
+                weights[terms] = 0
+                drawn += weights
+            return drawn, held
+
+        blocks = spread(visit, range(0, len(self.targets), BLOCK))
+        drawn = np.arange(len(pool.kinds)), pool.shapes, sum(weights for weights, _ in blocks)
+        parts = [drawn, *(part for _, held in blocks for part in held)]
+        terms, shapes, weights = map(np.concatenate, zip(*parts, strict=True))
+        return included, (terms, shapes, weights)
+
+    def _log_levels(self, regime: Regime) -> Floats:
+        sources = [self.targets[gene] for gene in self.regulators]
+        levels = [
+            np.maximum(source.average if regime.smoothing else source.measured, source.floor / 2)
+            for source in sources
+        ]
+        return np.log(levels).T - self.log_highest[self.regulators]
+
+    def _reading(self, regime: Regime) -> Floats:
+        """Average regulators over a step, or read them nearer its start as production gets noisy.
+
+        Noise in production reaches other genes within the step, so their levels at its end would
+        pass for causes.
+        """
+        noisy = regime.lag * np.sqrt(np.median([target.unpredictable for target in self.targets]))
+        return np.array([-0.5, -1 / 12]) + min(noisy, 1) * np.array([-0.5, 1 / 6])
+
+    def _learnt_priors(self, deviation: float) -> tuple[tuple[float, float], Floats]:
+        """Give the mean and deviation of log decay, and those of the sizes of noise."""
+        count = len(self.targets)
+        decays = np.array([target.decay for target in self.targets])
+        middle = float(np.median(decays))
+        scatter = 1.48 * np.median(np.abs(decays - middle))
+        deviation = max(np.sqrt((count * scatter**2 + 5 * deviation**2) / (count + 5)), 1e-5)
+        sizes = np.array([target.sizes for target in self.targets])
+        variances = (count * sizes.var(axis=0) + 2 * np.array([2, 2, 0.3]) ** 2) / (count + 2)
+        return (middle, deviation), np.array([sizes.mean(axis=0), np.sqrt(variances)])
+
+
+def _roughness(levels: Floats) -> Floats:
+    """Estimate each gene's log noise variance from fourth differences, leaving out exact ties."""
+    bends = np.diff(levels, 4, axis=0) ** 2 / levels[2:-2] ** 1.5
+    # White noise has a median squared fourth difference of about 30 times its variance.
+    typical = [np.median(gene[gene > 1e-24]) if (gene > 1e-24).any() else 1 for gene in bends.T]
+    return np.log(np.array(typical) / 30 + 1e-12)
+
+
+def _first_decays(timeline: Timeline, levels: Floats) -> Floats:
+    """Guess log decay rates: no gene can fall faster than it decays."""
+    rows = np.flatnonzero(timeline.follows)
+    if not len(rows):
+        return np.zeros(levels.shape[1])
+    falls = np.log(levels[rows - 1] / levels[rows]) / timeline.steps[rows, None]
+    fastest = np.clip(np.quantile(falls, 0.98, axis=0), 0.02, 1)
+    return np.log(np.maximum(fastest, np.quantile(fastest, 0.9)))
+
+
+def _principal_mixture(effects: Floats) -> Floats:
+    """Give the mixtures of columns that best carry the covariance of a random one of them."""
+    rows, columns = effects.shape
+    if columns <= rows:
+        axes = np.linalg.eigh(effects.T @ effects)[1][:, -BACKGROUND_RANK:]
+    else:
+        axes = effects.T @ np.linalg.eigh(effects @ effects.T)[1][:, -BACKGROUND_RANK:]
+    return axes / (np.linalg.norm(axes, axis=0) * np.sqrt(columns) + 1e-300)
+
+
+def _prior_odds(recent: Floats, regulators: int, prior: float, hubs: bool) -> Floats:
+    """Give the odds of each source for each target, from their `recent` probabilities.
+
+    Regulators' rates of having targets follow a gamma distribution, whose shape is fitted to the
+    spread of their counts. So a regulator of many other genes gains, if the network has hubs.
+    """
+    edges, pulses = recent[:, :regulators], recent[:, regulators:]
+    counts = edges.sum(axis=0)
+    excess = max(counts.var() - (edges**2).sum(axis=0).mean(), 1e-9)
+    shape = np.clip(counts.mean() ** 2 / excess, 0.3, 20)
+    odds = np.full(recent.shape, prior)
+    if hubs:
+        odds[:, :regulators] = (shape + counts - edges) / (shape / prior + len(recent))
+    rate = min((pulses.sum() + 0.1) / (pulses.size + 2), 0.5)
+    odds[:, regulators:] = rate / (1 - rate)
+    return odds

@@ -1,0 +1,103 @@
+"""Samples laid end to end, so that every step of a series leads from one row to the next."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from grnbench.core.arrays import Floats, Ints, Mask, standardise
+from grnbench.core.errors import notify
+from grnbench.core.experiment import Experiment
+
+SHUFFLES = 99
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """The series one after another, then the steady states."""
+
+    samples: Ints
+    """The experiment's sample in each row."""
+    steps: Floats
+    """Time since the row before, in median steps: 0 starts a series, infinity is a steady state."""
+    series: Ints
+    """The number of each row's series; -1 for a steady state."""
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> "Timeline":
+        """Lay out an experiment."""
+        count = len(experiment.values)
+        if experiment.runs and not _is_ordered(experiment):
+            notify("kinetic finds no order in the rows, so it reads them as steady states")
+            experiment = replace(experiment, time=np.full(count, np.nan))
+        runs = experiment.runs
+        steady = np.setdiff1d(np.arange(count), np.concatenate([[], *runs]))
+        series = np.repeat([*range(len(runs)), -1], [*map(len, runs), len(steady)])
+        steps = np.where(series < 0, np.inf, 0.0)
+        if runs:
+            times = experiment.transitions()[2]
+            steps[(series >= 0) & (np.diff(series, prepend=-1) == 0)] = times / np.median(times)
+        return cls(np.concatenate([*runs, steady]), steps, series)
+
+    @cached_property
+    def follows(self) -> Mask:
+        """Mark the rows that end a step."""
+        return (self.steps > 0) & (self.series >= 0)
+
+    @cached_property
+    def before(self) -> Ints:
+        """The row at which each row's step starts; the row itself if it ends none."""
+        return np.arange(len(self.steps)) - self.follows
+
+    def kept(self, decay: float) -> Floats:
+        """Give the share of the level before that is left in each row, at a log rate of decay."""
+        return np.exp(-np.exp(decay) * self.steps) * self.follows
+
+    def read(self, values: Floats, multiples: Floats) -> Floats:
+        """Add multiples of the first and the second difference of values across each step."""
+        first = values - values[self.before]
+        second = first[self._bends] - first[self.before[self._bends]]
+        return values + multiples[0] * first + multiples[1] * second
+
+    def pulses(self, series: Ints, durations: Floats) -> Floats:
+        """Give the share of each step that falls within the first `durations` of some series."""
+        starts, lengths = self._spans
+        return np.clip((durations - starts) / lengths, 0, 1) * (self.series[:, None] == series)
+
+    @cached_property
+    def _bends(self) -> Ints:
+        """The row whose second difference each row takes. A first step borrows the next one's."""
+        rows, inner = np.arange(len(self.steps)), self.follows & self.follows[self.before]
+        return np.where(inner, rows, np.where(self.follows & np.roll(inner, -1), rows + 1, 0))
+
+    @cached_property
+    def _spans(self) -> tuple[Floats, Floats]:
+        """The start and length of each step, as shares of its series."""
+        starts, lengths = np.ones((2, len(self.steps), 1))
+        for number in range(self.series.max() + 1):
+            rows = (self.series == number) & self.follows
+            shares = self.steps[rows] / self.steps[rows].sum()
+            starts[rows, 0], lengths[rows, 0] = np.cumsum(shares) - shares, shares
+        return starts, lengths
+
+
+def _is_ordered(experiment: Experiment) -> bool:
+    """Tell whether rows follow one another in time: as the table says, or else as they show.
+
+    They show it if the mean autocorrelation, or the strongest correlation between any two genes
+    one row apart, is higher than in every shuffle of the rows.
+    """
+    if not (experiment.time is experiment.series is experiment.pseudotime is None):
+        return True
+    before, after, _ = experiment.transitions()
+    values, rows = standardise(experiment.values), np.union1d(before, after)
+
+    def dependence() -> tuple[float, float]:
+        products = values[before].T @ values[after]
+        return products.trace(), np.abs(products).max()
+
+    observed, rng, shuffled = dependence(), experiment.rng("kinetic", "order"), []
+    for _ in range(SHUFFLES):
+        values[rows] = values[rng.permutation(rows)]
+        shuffled.append(dependence())
+    return bool((observed > np.max(shuffled, axis=0)).any())
