@@ -1,4 +1,4 @@
-# A fixed reading of the paper: its text taken literally, with this project's defaults where it is
+# A fixed reading of the paper: its text taken literally, with ordinary values where it is
 # silent. Nothing here was chosen by looking at the result. See docs/reproduction.md.
 title: Table 1 as the paper prints it
 extends: table1-original
@@ -10,7 +10,14 @@ collections:
   JumboRND: {construction: textbook}
   JumboSF: {construction: textbook}
 
-simulation: {kinetics: hill, start: random, series: 1, end_time: converged, digits: null}
+simulation:
+  kinetics: hill
+  threshold: 0.5
+  cooperativity: 2
+  start: random
+  series: 1
+  end_time: converged
+  digits: null
 
 methods:
   - mi

@@ -1,9 +1,8 @@
 """How far each variant of a study moves the cells of Table 1."""
 
 from collections.abc import Iterator
+from itertools import cycle
 from typing import Any
-
-import numpy as np
 
 from grnbench.evaluation.table1 import distance
 from grnbench.report.canvas import INK, Plate, panels
@@ -30,17 +29,17 @@ def sensitivity(results: Results) -> Iterator[Plate]:
     data["rmse"] = data["variant"].map({name: distance(rows) for name, rows in whole.items()})
     y = data["variant"].map(variants.index)
     looks: dict[str, dict[str, Any]] = {
-        name: {"marker": marker, "markersize": 3}
-        for name, marker in zip(data["collection"].unique(), MARKERS, strict=False)
+        name: {"color": colour, "marker": marker, "markerfacecolor": "none", "linestyle": ""}
+        for name, colour, marker in zip(
+            data["collection"].unique(), cycle(results.style.palette), MARKERS
+        )
     }
-    colours = dict(zip(looks, np.resize(results.style.palette, len(looks)), strict=True))
     columns = data.groupby(["measure", "estimator"], sort=False)
     count = len(columns) + 1
     figure, axes = panels(results.style, count, count, ROW * len(variants), extra=8)
     for panel, ((measure, estimator), column) in zip(axes, columns, strict=False):
         for name, rows in column.groupby("collection", sort=False):
-            look = looks[name] | {"markerfacecolor": "none"}
-            dots(panel, rows["shift"], y[rows.index], colours[name], **look)
+            panel.plot(rows["shift"], y[rows.index], **looks[str(name)])
         panel.axvline(0, **CHANCE)
         title = column_title(str(measure), str(estimator))
         panel.set(title=title, xlim=span(data["shift"]), xlabel="Change in AUROC")
@@ -50,13 +49,7 @@ def sensitivity(results: Results) -> Iterator[Plate]:
     axes[-1].set(title="From the paper", xlim=(0, span(errors)[1]), xlabel="RMSE")
     for panel in axes:
         rows_axis(panel, variants, named=panel is axes[0])
-    key(
-        figure,
-        {
-            name: swatch(ls="", color=colours[name], markerfacecolor="none", **look)
-            for name, look in looks.items()
-        },
-    )
+    key(figure, {name: swatch(**look) for name, look in looks.items()})
     caption = (
         f"How far each variant moves each cell's mean AUROC from that of {variants[0]}, and its "
         "RMSE from the paper if it has all the cells. "
