@@ -15,4 +15,4 @@ include: "workflow/rules/studies.smk"
 rule all:
     default_target: True
     input:
-        f"results/{RUN.default}/.complete",
+        final_files(RUN.default),

@@ -1,5 +1,5 @@
 # The DREAM4 in-silico challenge (Marbach, Schaffter, Floreano, Prill & Stolovitzky 2009), from
-# your own download. Any layout of subfolders will do, and every network found is used:
+# your own download. Any layout of subfolders will do, and whatever is found is used:
 #
 #   grnbench run dream4 --data FOLDER
 #   snakemake --cores 2 dream4 --config data=FOLDER
@@ -10,18 +10,22 @@ folder: ../data/dream4
 datasets:
   size10-time-series:
     expression: "**/insilico_size10_{network}_timeseries.tsv"
+    optional: true
     truth: "**/DREAM4_GoldStandard_InSilico_Size10_{network}.tsv"
   size100-time-series:
     expression: "**/insilico_size100_{network}_timeseries.tsv"
+    optional: true
     truth: "**/DREAM4_GoldStandard_InSilico_Size100_{network}.tsv"
   size100-knockouts:
     expression:
       - "**/insilico_size100_{network}_wildtype.tsv"
       - "**/insilico_size100_{network}_knockouts.tsv"
+    optional: true
     truth: "**/DREAM4_GoldStandard_InSilico_Size100_{network}.tsv"
     methods: [zscore, nir, pearson, clr, kinetic]
   size100-multifactorial:
     expression: "**/insilico_size100_{network}_multifactorial.tsv"
+    optional: true
     truth: "**/DREAM4_GoldStandard_InSilico_Size100_multifactorial_{network}.tsv"
     methods: [genie3, pearson, clr, aracne, ggm, kinetic]
 

@@ -1,7 +1,7 @@
 import jsonschema
 import pytest
 from ruamel.yaml import YAML
-from support import INPUTS, ROOT
+from support import INPUTS, PUBLIC, ROOT, needs_public_data
 
 from grnbench.core.errors import InputError
 from grnbench.core.plugins import PATH_VARIABLE
@@ -71,13 +71,26 @@ def test_batches_hold_each_network_once(plan):
     assert len(batches) > 1
 
 
-def test_a_placeholder_finds_each_network(plan, tmp_path):
-    for name in ("2", "10"):
-        (tmp_path / "deep" / name).mkdir(parents=True)
+def test_a_placeholder_finds_each_network_once(plan, tmp_path):
+    for place, name in (("a", "2"), ("b", "10"), ("copy of a", "2")):
+        (tmp_path / "deep" / place).mkdir(parents=True)
         table = (INPUTS / "clean/expression.tsv").read_bytes()
-        (tmp_path / "deep" / name / f"net_{name}.tsv").write_bytes(table)
+        (tmp_path / "deep" / place / f"net_{name}.tsv").write_bytes(table)
     found = plan('datasets: {mine: {expression: "**/net_{network}.tsv"}}')
     assert found.sources["mine"].networks == ["2", "10"]
+    assert len(found.sources["mine"].files) == 2
+
+
+@needs_public_data
+def test_the_dream4_study_uses_whatever_was_downloaded():
+    def networks(folder):
+        found = Plan(ROOT / "config/dream4.yaml", str(PUBLIC / folder))
+        return [len(source.networks) for source in found.sources.values()]
+
+    assert networks("dream4") == [5, 2, 2, 2]
+    assert networks("dream4/size100") == [2, 2]
+    with pytest.raises(InputError, match="there is no file"):
+        networks("irma")
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import re
 
 from grnbench.report.credits import credits
 from grnbench.study import fingerprints, resources
-from grnbench.study.runs import Run
+from grnbench.study.runs import RESERVED, Run
 
 RUN = Run(config, leads=workflow.is_main_process)
 
@@ -144,3 +144,15 @@ def figure_entry(wildcards):
     return next(
         each for each in contents["figures"] if each["name"] == wildcards.figure
     )
+
+
+def study_targets():
+    """The studies that can be asked for by name: those that share no rule's."""
+    taken = {*RESERVED, *(rule.name for rule in workflow.rules)}
+    return [name for name in RUN.studies if name not in taken]
+
+
+def final_files(study):
+    """What a finished study holds. Any of these that is deleted is made again."""
+    made = [*rules.summarise.output, *rules.write_report.output, *rules.verdict.output]
+    return [path.replace("{study}", study) for path in map(str, made)]

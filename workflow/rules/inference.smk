@@ -14,10 +14,11 @@ rule infer:
     resources:
         mem_mb=memory,
         runtime=minutes,
+        # As a parameter, a longer limit would rerun the jobs that had finished within the old one.
+        time_limit=lambda w: str(plan(w).study.time_limit),
     params:
         job=lambda w: plan(w).inference_job(w.batch, w.combination),
         retries=lambda w: RUN.retries(w.study, w.batch, w.combination),
-        time_limit=lambda w: plan(w).study.time_limit,
     script:
         "../../scripts/infer.py"
 
@@ -39,7 +40,6 @@ use rule infer as infer_block with:
         job=lambda w: plan(w).inference_job(w.batch, w.combination)
         | {"block": int(w.block)},
         retries=lambda w: RUN.retries(w.study, w.batch, w.combination),
-        time_limit=lambda w: plan(w).study.time_limit,
 
 
 rule write_edges:

@@ -15,13 +15,13 @@ rule verdict:
         "../../scripts/pass_verdict.py"
 
 
-for study_name in RUN.studies:
+for study_name in study_targets():
 
     rule:
         name:
             study_name
         input:
-            f"results/{study_name}/.complete",
+            final_files(study_name),
 
 
 onstart:

@@ -258,6 +258,12 @@ $defs:
         - standardise
         title: Transform
         type: string
+      optional:
+        default: false
+        description: Whether to leave the data set out if its first table is not
+          found.
+        title: Optional
+        type: boolean
     required:
     - expression
     title: Dataset
@@ -546,7 +552,7 @@ $defs:
         - type: array
           items: *id020
         - type: 'null'
-      time_limit:
+      settling_limit:
         description: The lifetimes to wait for a steady state before reporting 
           that there is none.
         default: 500

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from grnbench.core.errors import InputError
+from grnbench.study.fingerprints import of_files
 from grnbench.study.settings import Dataset
 
 PLACEHOLDER = "{network}"
@@ -32,19 +33,24 @@ def locate(dataset: Dataset, folder: Path) -> list[Located]:
     return [_located(dataset, folder, name) for name in _networks(dataset.expression[0], folder)]
 
 
+def is_absent(dataset: Dataset, folder: Path) -> bool:
+    """Tell whether nothing matches a data set's first table."""
+    return not _glob(dataset.expression[0].replace(PLACEHOLDER, "*"), folder)
+
+
 def find_file(pattern: str, folder: Path) -> str:
     """Find the one file that a path or a pattern means."""
-    return str(_matches(pattern, folder)[0])
+    first, *others = _matches(pattern, folder)
+    if others:
+        raise InputError(f"{pattern} matches both {first} and {others[0]}")
+    return str(first)
 
 
 def _located(dataset: Dataset, folder: Path, name: str) -> Located:
     def one(pattern: Any) -> Any:
         if not isinstance(pattern, str):
             return pattern
-        found = _matches(pattern.replace(PLACEHOLDER, name), folder)
-        if len({path.read_bytes() for path in found}) > 1:
-            raise InputError(f"{pattern} matches both {found[0]} and {found[1]}")
-        return str(found[0])
+        return find_file(pattern.replace(PLACEHOLDER, name), folder)
 
     tables = [_matches(each.replace(PLACEHOLDER, name), folder) for each in dataset.expression]
     reading = {
@@ -67,11 +73,16 @@ def _networks(pattern: str, folder: Path) -> list[str]:
 
 
 def _matches(pattern: str, folder: Path) -> list[Path]:
+    """List the files that match. Copies of one file in several subfolders count once."""
+    found = _glob(pattern, folder)
+    if not found:
+        raise InputError(f"there is no file {pattern} in {folder}")
+    return list({(path.name, of_files([path])): path for path in found}.values())
+
+
+def _glob(pattern: str, folder: Path) -> list[Path]:
     path = folder / Path(pattern).expanduser()
     if path.is_file():
         return [path]
     start = folder if path.is_relative_to(folder) else Path(path.anchor)
-    found = sorted(file for file in start.glob(str(path.relative_to(start))) if file.is_file())
-    if not found:
-        raise InputError(f"there is no file {pattern} in {folder}")
-    return found
+    return sorted(file for file in start.glob(str(path.relative_to(start))) if file.is_file())

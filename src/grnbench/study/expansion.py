@@ -14,7 +14,7 @@ from grnbench.methods.combination import Combination
 from grnbench.networks.settings import Collection
 from grnbench.simulation.settings import Protocol
 from grnbench.study.checking import at, checked
-from grnbench.study.datasets import find_file, locate
+from grnbench.study.datasets import find_file, is_absent, locate
 from grnbench.study.grid import combinations, require_needs
 from grnbench.study.loading import merged
 from grnbench.study.settings import CollectionEntry, Dataset, Grid, Study
@@ -74,7 +74,12 @@ class Expansion:
                 Scoring.of(spec)
         for name, entry in study.collections.items():
             yield from self._simulated(study, keys, name, entry)
-        for name, dataset in study.datasets.items():
+        folder = Path(study.folder)
+        found = {
+            n: d for n, d in study.datasets.items() if not (d.optional and is_absent(d, folder))
+        }
+        # With nothing else to run, the absence of an optional data set is the error to report.
+        for name, dataset in (found if found or study.collections else study.datasets).items():
             with at("datasets", name):
                 if name in study.collections:
                     raise InputError("a collection has this name too")

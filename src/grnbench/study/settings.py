@@ -7,6 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from grnbench.evaluation.accuracy import Accuracy
 from grnbench.evaluation.table1 import Reading
 from grnbench.report.style import Style
+from grnbench.simulation.settings import Transform
 
 
 def _listed(value: Any) -> Any:
@@ -86,8 +87,10 @@ class Dataset(Grid):
     """A table of each cell's pseudotime on each branch."""
     genes_in: Literal["rows", "columns"] | None = None
     """Where the genes are, if the table does not make it plain."""
-    transform: Literal["none", "log", "rank", "standardise"] = "none"
+    transform: Transform = "none"
     """What is done to each gene's values before inference."""
+    optional: bool = False
+    """Whether to leave the data set out if its first table is not found."""
 
 
 class Study(Grid):
