@@ -122,10 +122,11 @@ class Sampler:
         return included, (terms, shapes, weights)
 
     def _log_levels(self, regime: Regime) -> Floats:
-        sources = [self.targets[gene] for gene in self.regulators]
+        """Give regulators' levels. A smoothed steady state would only echo the other genes."""
+        smoothed = regime.smoothing & (self.timeline.series >= 0)
         levels = [
-            np.maximum(source.average if regime.smoothing else source.measured, source.floor / 2)
-            for source in sources
+            np.maximum(np.where(smoothed, source.average, source.measured), source.floor / 2)
+            for source in (self.targets[gene] for gene in self.regulators)
         ]
         return np.log(levels).T - self.log_highest[self.regulators]
 
@@ -136,7 +137,10 @@ class Sampler:
         pass for causes.
         """
         noisy = regime.lag * np.sqrt(np.median([target.unpredictable for target in self.targets]))
-        return np.array([-0.5, -1 / 12]) + min(noisy, 1) * np.array([-0.5, 1 / 6])
+        # The end of a step counts for more than its start, whose product has had time to decay.
+        rate = min(np.exp(np.median([target.decay for target in self.targets])), 1)
+        average = np.array([rate / 12 - 0.5, -1 / 12])
+        return average + min(noisy * 1.2, 1) * (np.array([-1, 0]) - average)
 
     def _learnt_priors(self, deviation: float) -> tuple[tuple[float, float], Floats]:
         """Give the mean and deviation of log decay, and those of the sizes of noise."""
@@ -144,7 +148,8 @@ class Sampler:
         decays = np.array([target.decay for target in self.targets])
         middle = float(np.median(decays))
         scatter = 1.48 * np.median(np.abs(decays - middle))
-        deviation = max(np.sqrt((count * scatter**2 + 5 * deviation**2) / (count + 5)), 1e-5)
+        # A prior that narrowed at once would hold the chains where they started.
+        deviation = max(scatter, deviation * 0.7, 1e-4) if count > 2 else deviation
         sizes = np.array([target.sizes for target in self.targets])
         variances = (count * sizes.var(axis=0) + 2 * np.array([2, 2, 0.3]) ** 2) / (count + 2)
         return (middle, deviation), np.array([sizes.mean(axis=0), np.sqrt(variances)])

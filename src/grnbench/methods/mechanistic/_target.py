@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grnbench.core.arrays import Floats, Ints, Mask
+from grnbench.core.arrays import Floats, Mask
 from grnbench.methods.mechanistic import _filter
 from grnbench.methods.mechanistic._regime import Regime
 from grnbench.methods.mechanistic._selection import FIXED, SLOTS, select
@@ -171,7 +171,8 @@ class Target:
                 current = proposed
 
         _, self.decay, rows, coefficients = current
-        likeliest, drawn = rows.scale * (rows.response - coefficients @ columns.T)
+        residuals = rows.scale * (rows.response - coefficients @ columns.T)
+        likeliest, drawn = residuals[0], residuals[1]
         errors = _filter.measurement_errors(likeliest, rows.keep, rows.noise, rows.variances)
         self.smoothed = self.measured - errors
         self.average = (self.average + self.smoothed) / 2

@@ -17,7 +17,7 @@ ACTIVATOR, INHIBITOR, PULSE = range(3)
 
 VAGUE_MEANS = np.array([[-1.0, 0.5, 0.5, 0.0], [-1.0, 0.5, 0.5, 0.0], [0.6, 0.0, 0.0, 0.0]])
 VAGUE_DEVIATIONS = np.array([[1.5, 0.5, 1.0, 0.3], [1.5, 0.5, 1.0, 0.3], [0.4, 0.0, 0.0, 0.0]])
-"""The prior of each kind's four numbers. It counts for half an edge against those that are found."""
+"""The prior of each kind's four numbers. It counts for as much as half an edge found."""
 
 
 @dataclass(frozen=True)

@@ -54,10 +54,14 @@ class Timeline:
         return np.exp(-np.exp(decay) * self.steps) * self.follows
 
     def read(self, values: Floats, multiples: Floats) -> Floats:
-        """Add multiples of the first and the second difference of values across each step."""
-        first = values - values[self.before]
-        second = first[self._bends] - first[self.before[self._bends]]
-        return values + multiples[0] * first + multiples[1] * second
+        """Add multiples of the change in values across each step, and of their bend within it."""
+        change = values - values[self.before]
+        earlier, later = self._neighbours
+        lengths = np.where(self.follows, self.steps, 1)[:, None]
+        slopes, middles = change / lengths, np.cumsum(lengths, axis=0) - lengths / 2
+        distances = np.where((later > earlier)[:, None], middles[later] - middles[earlier], 1)
+        bend = (slopes[later] - slopes[earlier]) * (lengths**2 / distances)
+        return values + multiples[0] * change + multiples[1] * bend
 
     def pulses(self, series: Ints, durations: Floats) -> Floats:
         """Give the share of each step that falls within the first `durations` of some series."""
@@ -65,10 +69,12 @@ class Timeline:
         return np.clip((durations - starts) / lengths, 0, 1) * (self.series[:, None] == series)
 
     @cached_property
-    def _bends(self) -> Ints:
-        """The row whose second difference each row takes. A first step borrows the next one's."""
-        rows, inner = np.arange(len(self.steps)), self.follows & self.follows[self.before]
-        return np.where(inner, rows, np.where(self.follows & np.roll(inner, -1), rows + 1, 0))
+    def _neighbours(self) -> tuple[Ints, Ints]:
+        """The steps on either side of each step; the step itself where there is none."""
+        rows = np.arange(len(self.steps))
+        earlier = rows - (self.follows & self.follows[self.before])
+        later = rows + (self.follows & np.roll(self.follows, -1))
+        return earlier, later
 
     @cached_property
     def _spans(self) -> tuple[Floats, Floats]:
@@ -87,7 +93,7 @@ def _is_ordered(experiment: Experiment) -> bool:
     They show it if the mean autocorrelation, or the strongest correlation between any two genes
     one row apart, is higher than in every shuffle of the rows.
     """
-    if not (experiment.time is experiment.series is experiment.pseudotime is None):
+    if any(part is not None for part in (experiment.time, experiment.series, experiment.pseudotime)):
         return True
     before, after, _ = experiment.transitions()
     values, rows = standardise(experiment.values), np.union1d(before, after)
