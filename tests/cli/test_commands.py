@@ -196,3 +196,9 @@ def test_help_loads_no_heavy_library():
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "infer" in result.stdout
     assert "numpy" not in result.stderr
+
+
+def test_names_of_methods_estimators_and_parameters_ignore_case():
+    expected = infer(CLEAN, "-m", "te:lag=2", "-e", "gaussian")
+    assert infer(CLEAN, "-m", "TE:Lag=2", "-e", "Gaussian").equals(expected)
+    assert call("methods", "ARACNE").stdout == call("methods", "aracne").stdout

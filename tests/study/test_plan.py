@@ -39,6 +39,35 @@ def test_settings_with_commas_survive_a_bracketed_list(plan):
     assert grid(found) == ["te:history=2,lag=3/bins:n=3,cut=width", "pearson"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "methods: [MI, TE:history=2]\nestimators: KSG1:k=3",
+        "methods: mi, te:history=2\nestimators: [ksg1: {k: 3}]",
+        "methods:\n  - mi\n  -\n  - te: history=2\nestimators:\n  - ksg1: k=3",
+    ],
+)
+def test_a_grid_reads_however_it_is_typed(plan, text):
+    assert grid(plan(SMALL + text)) == ["mi/ksg1:k=3", "te:history=2/ksg1:k=3"]
+
+
+@pytest.mark.parametrize("topology", ["Erdos-Renyi", "erdos_renyi", "Erdős–Rényi"])
+def test_a_choice_reads_however_it_is_typed(plan, tmp_path, topology):
+    text = SMALL.replace("erdos-renyi", topology) + "simulation: {design: Steady States}"
+    (tmp_path / "typed.yaml").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    source = Plan(tmp_path / "typed.yaml").sources["small"]
+    assert source.recipe["collection"]["topology"] == "erdos-renyi"
+    assert source.protocols[0]["design"] == "steady-states"
+
+
+@pytest.mark.parametrize("name", ["007", "1.10", "2310009E13", "2024-01-02", "true"])
+def test_names_that_look_like_values_stay_as_typed(plan, tmp_path, name):
+    (tmp_path / "x.tsv").write_text(f"G1\t{name}\n1\t2\n3\t1\n2\t5\n")
+    found = plan(f"title: {name}\ndatasets:\n  {name}: {{expression: x.tsv, regulators: [{name}]}}")
+    assert found.study.title == name
+    assert found.study.datasets[name].regulators == [name]
+
+
 def test_all_leaves_out_what_the_data_cannot_serve(plan):
     names = {each.method for each in plan(SMALL + "methods: all").listed}
     assert "te" in names and "zscore" not in names
@@ -112,6 +141,11 @@ def test_the_dream4_study_uses_whatever_was_downloaded():
             "te needs a time series.*'mi'",
         ),
         (SMALL + "simulation: {samples: 1000000000}", "simulation: .*past the limit"),
+        (SMALL + "noise: [0, 0.1]", "key 'noise' here; it belongs under `simulation`"),
+        (SMALL.replace("40", "40, samples: 5"), "small: .*'samples'.*under `simulation`"),
+        (SMALL + "simulation: {genes: [10, 20]}", "'genes' here; it belongs in a collection"),
+        (SMALL + "simulation: {end_time: convergd}", "simulation.end_time: .*'converged'"),
+        (SMALL + "simulation:\n\tnoise: 1", "line 3: YAML allows no tab"),
         (SMALL + "methods: [zscore]", "zscore needs knockouts"),
         (SMALL + "seed: 1\nseed: 2", "line 3.*duplicate key"),
         (SMALL + "extends: study", "extends itself"),

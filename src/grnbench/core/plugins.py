@@ -10,6 +10,8 @@ from types import ModuleType
 from typing import Generic, TypeVar
 
 from grnbench.core.errors import InputError, unknown
+from grnbench.core.specs import name_in
+from grnbench.core.spelling import spelt
 
 Plugin = TypeVar("Plugin")
 
@@ -56,6 +58,12 @@ class Registry(Generic[Plugin]):
     def names(self) -> list[str]:
         """List every name, without importing anything."""
         return sorted({*self._built_in(), *self._dropped_in(), *self._entry_points()})
+
+    def spelt(self, spec: str) -> str:
+        """Write the name in `name:key=value` as the plugin itself does."""
+        name = name_in(spec)
+        known = name if name in self._built_in() else spelt(name, self.names())
+        return spec.replace(name, known, 1)
 
     def source(self, name: str) -> Path:
         """Locate the file that defines a plugin."""

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 from numpy.random import Generator
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from grnbench.core.arrays import Floats
 from grnbench.core.columns import Columns
+from grnbench.core.keys import Keys
 from grnbench.core.seeds import derive
 from grnbench.estimators.registry import find_estimator
 
@@ -20,10 +21,8 @@ if TYPE_CHECKING:
 Inside = Annotated[float, Field(gt=-1, lt=1)]
 
 
-class Accuracy(BaseModel):
+class Accuracy(Keys):
     """The two problems, and how often each is drawn."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
     samples: tuple[Annotated[int, Field(ge=10, le=1_000_000)], ...] = Field(
         default=(30, 100, 300, 1000, 3000), min_length=1

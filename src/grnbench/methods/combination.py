@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from grnbench.core.errors import InputError
-from grnbench.estimators.registry import find_estimator
-from grnbench.methods.registry import find_method
+from grnbench.estimators.registry import ESTIMATORS, find_estimator
+from grnbench.methods.registry import METHODS, find_method
 
 
 @dataclass(frozen=True, order=True)
@@ -17,6 +17,7 @@ class Combination:
     @classmethod
     def of(cls, method: str, estimator: str | None = None) -> "Combination":
         """Check that the two go together, and fill in the method's default estimator."""
+        method, estimator = METHODS.spelt(method), estimator and ESTIMATORS.spelt(estimator)
         found = find_method(method)
         if not found.uses_estimator:
             if estimator:

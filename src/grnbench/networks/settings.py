@@ -2,15 +2,14 @@
 
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
+from grnbench.core.keys import Keys
 from grnbench.core.limits import MAX_EDGES, MAX_GENES
 
 
-class Collection(BaseModel):
+class Collection(Keys):
     """Random networks of one topology and size."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
     topology: Literal["erdos-renyi", "watts-strogatz", "barabasi-albert"]
     """Random, small-world or scale-free."""

@@ -2,7 +2,9 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
+
+from grnbench.core.keys import Keys
 
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 
@@ -10,10 +12,8 @@ PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#8
 """Six colours of Okabe & Ito and two of Paul Tol, chosen by them for colour-blind readers."""
 
 
-class Style(BaseModel):
+class Style(Keys):
     """One style for all figures."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
     column_mm: float = Field(default=89, ge=70, le=200)
     """The width of a one-column figure, in millimetres."""

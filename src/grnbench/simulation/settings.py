@@ -2,7 +2,9 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
+
+from grnbench.core.keys import Keys
 
 Transform = Literal["none", "log", "rank", "standardise"]
 
@@ -15,12 +17,10 @@ MODEL_KEYS = frozenset(
 """The keys whose values are compiled into a model."""
 
 
-class Protocol(BaseModel):
+class Protocol(Keys):
     """What is done to a network, and how it is measured."""
 
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False
-    )
+    model_config = ConfigDict(allow_inf_nan=False)
 
     design: Literal["time-series", "steady-states", "knockouts", "knockdowns"] = "time-series"
     """Relaxations from a start, steady states with every gene perturbed, or one gene at a time."""

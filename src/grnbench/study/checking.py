@@ -1,15 +1,22 @@
 """Turn a mistake in a study into one line that names the key."""
 
+import re
 import typing
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from pydantic.fields import FieldInfo
 
 from grnbench.core.errors import InputError, unknown
+from grnbench.core.keys import choices_in
+from grnbench.networks.settings import Collection
+from grnbench.simulation.settings import Protocol
 
 Model = TypeVar("Model", bound=BaseModel)
+
+_HOMES: dict[str, type[BaseModel]] = {"under `simulation`": Protocol, "in a collection": Collection}
 
 
 @contextmanager
@@ -28,12 +35,11 @@ def checked(model: type[Model], raw: Any, *keys: object, others: Sequence[str] =
     except ValidationError as failure:
         # A misspelt key also leaves the right one missing; the misspelling is the cause.
         error = min(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
-    place = [part for part in error["loc"] if isinstance(part, str) and "[" not in part]
+    place, fields = _place(model, error["loc"])
+    choices = choices_in(fields[place[-1]].annotation) if place and place[-1] in fields else []
     if error["type"] == "extra_forbidden":
-        valid = [*_model_at(model, place[:-1]).model_fields, *others]
-        problem = str(unknown("key", place.pop(), valid))
-    elif error["type"] == "literal_error":
-        choices = error["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
+        problem = _stray(place.pop(), [*fields, *others])
+    elif choices and error["type"] in ("literal_error", "float_parsing"):
         problem = str(unknown("value", error["input"], choices))
     elif error["type"] == "value_error":
         problem = str(error["ctx"]["error"])
@@ -47,11 +53,27 @@ def checked(model: type[Model], raw: Any, *keys: object, others: Sequence[str] =
     raise InputError(f"{where}: {problem}" if where else problem)
 
 
-def _model_at(model: type[BaseModel], place: Sequence[str]) -> type[BaseModel]:
-    for key in place:
+def _stray(key: str, valid: Sequence[str]) -> str:
+    for home, model in _HOMES.items():
+        if key in model.model_fields:
+            return f"unknown key {key!r} here; it belongs {home}"
+    return str(unknown("key", key, valid))
+
+
+def _place(
+    model: type[BaseModel], location: Sequence[str | int]
+) -> tuple[list[str], dict[str, FieldInfo]]:
+    """Give the keys that lead to an error, and the fields among which the last one stands."""
+    # Pydantic also names the member of a union that it tried.
+    place = [
+        part
+        for part in location
+        if isinstance(part, str) and not re.fullmatch(r"str|constrained-\w+|\w+\[.*\]", part)
+    ]
+    for key in place[:-1]:
         if key in model.model_fields:
             model = next(_models_in(model.model_fields[key].annotation), model)
-    return model
+    return place, model.model_fields
 
 
 def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:

@@ -19,7 +19,11 @@ _WANTED = {
 
 def estimators_of(specs: Sequence[str]) -> list[str]:
     """Check estimators, and spell out `all`."""
-    named = [name for spec in specs for name in (ESTIMATORS.names() if spec == "all" else [spec])]
+    named = [
+        name
+        for spec in specs
+        for name in (ESTIMATORS.names() if spec.lower() == "all" else [ESTIMATORS.spelt(spec)])
+    ]
     with at("estimators"):
         for spec in named:
             find_estimator(spec)
@@ -37,11 +41,11 @@ def combinations(
     for entry in DEFAULT_METHODS if entries is None else entries:
         choices = estimators_of(entry.estimators) if entry.estimators else shared
         with at("methods"):
-            if entry.method == "all":
+            if entry.method.lower() == "all":
                 for name in METHODS.names():
                     if name not in CONTROLS and find_method(name).needs in offered:
                         found += _fanned_out(name, choices)
-            elif valid := _fanned_out(entry.method, choices):
+            elif valid := _fanned_out(METHODS.spelt(entry.method), choices):
                 found += valid
             else:
                 raise InputError(f"{entry.method} can use none of {', '.join(choices)}")

@@ -1,16 +1,16 @@
 """One run of the workflow: which studies it has opened, and how it ends."""
 
-import csv
 import fcntl
 import os
 import sys
+import warnings
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, Any
 
 from grnbench.core.atomic import SCRATCH
-from grnbench.core.errors import InputError
+from grnbench.core.errors import InputError, Notice
 from grnbench.core.plugins import PACKAGE, WORKFLOW
 from grnbench.study.locations import studies_in
 from grnbench.study.plan import Plan
@@ -43,7 +43,9 @@ class Run:
             try:
                 if name in RESERVED:
                     raise InputError(f"a study cannot be called {name!r}; rename its file")
-                self._plans[name] = Plan(self.studies[name], self._data)
+                # The jobs that read the same files report these notices, in notices.tsv.
+                with warnings.catch_warnings(action="ignore", category=Notice):
+                    self._plans[name] = Plan(self.studies[name], self._data)
             except (InputError, OSError) as error:
                 print(f"error: {error}", file=sys.stderr)
                 raise SystemExit(2) from None
@@ -88,9 +90,10 @@ class Run:
             (RESULTS / name / "logs/verdict.log").unlink(missing_ok=True)
 
 
-def _rows(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
+def _rows(path: Path) -> list[dict[Any, Any]]:
+    from grnbench.formats.tables import read_table
+
+    return read_table(path).to_dict("records")
 
 
 def _closing_text(folder: Path, plan: Plan) -> str:

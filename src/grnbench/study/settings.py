@@ -1,9 +1,11 @@
 """The keys of a study file. `workflow/schemas/study.schema.yaml` is generated from these."""
 
+import re
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, ConfigDict, Field
 
+from grnbench.core.keys import Keys
 from grnbench.evaluation.accuracy import Accuracy
 from grnbench.evaluation.table1 import Reading
 from grnbench.report.style import Style
@@ -13,8 +15,10 @@ from grnbench.simulation.settings import Transform
 def _listed(value: Any) -> Any:
     """Take a lone item as a list, and rejoin `te:history=2,lag=1` where YAML split it in [...]."""
     items: list[Any] = []
-    for item in value if isinstance(value, list) else [value]:
-        continues = isinstance(item, str) and "=" in item and ":" not in item
+    if isinstance(value, str):
+        value = [part.strip() for part in value.split(",")]
+    for item in map(_as_spec, filter(None, value if isinstance(value, list) else [value])):
+        continues = isinstance(item, str) and re.fullmatch(r"\w+ *=[^:]*", item)
         if continues and items and isinstance(items[-1], str) and ":" in items[-1]:
             items[-1] += f",{item}"
         else:
@@ -22,19 +26,21 @@ def _listed(value: Any) -> Any:
     return items
 
 
+def _as_spec(item: Any) -> Any:
+    """Spell `te: history=2` and `te: {history: 2}`, which are mappings to YAML, as one text."""
+    if not isinstance(item, dict) or len(item) > 1 or item.keys() <= {"method", "estimators"}:
+        return item
+    ((name, settings),) = item.items()
+    if isinstance(settings, dict):
+        settings = ",".join(f"{key}={value}" for key, value in settings.items())
+    return f"{name}:{settings}" if settings else name
+
+
 def _as_entry(value: Any) -> Any:
     return {"method": value} if isinstance(value, str) else value
 
 
 Names = Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
-
-
-class Keys(BaseModel):
-    """A mapping in a study file, in which an unknown key is an error."""
-
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", use_attribute_docstrings=True, coerce_numbers_to_str=True
-    )
 
 
 class MethodEntry(Keys):
