@@ -61,3 +61,8 @@ def test_a_mistake_is_one_line_and_no_output(folder, arguments, cause):
     (line,) = result.stderr.splitlines()
     assert cause in line
     assert not (folder / "out.tsv").exists()
+
+
+def test_a_dash_is_standard_output(folder):
+    simulate("net.tsv --design knockouts -o out.tsv")
+    assert simulate("net.tsv --design Knockouts -o -").stdout == (folder / "out.tsv").read_text()

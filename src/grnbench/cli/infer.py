@@ -1,6 +1,5 @@
 """`grnbench infer`."""
 
-import sys
 from typing import Any
 
 import click
@@ -35,12 +34,8 @@ def command(tables: tuple[str, ...], output: str, **options: Any) -> None:
     """
     from grnbench.api import infer_edges
     from grnbench.formats.files import require_table_name
-    from grnbench.formats.tables import table_lines, write_table
+    from grnbench.formats.tables import write_table
 
     refuse_overwrite(output, *tables, options["pseudotime"], options["regulators"])
     require_table_name(output)
-    edges = infer_edges(tables, **options)
-    if output == "-":
-        sys.stdout.buffer.writelines(table_lines(edges))
-    else:
-        write_table(edges, output)
+    write_table(infer_edges(tables, **options), output)

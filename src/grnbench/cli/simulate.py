@@ -12,6 +12,7 @@ from pydantic.fields import FieldInfo
 from grnbench.cli import refuse_overwrite
 from grnbench.core.atomic import replacing
 from grnbench.core.errors import InputError
+from grnbench.core.keys import choices_in
 from grnbench.simulation.settings import Protocol
 
 _SLOW_TO_COMPILE = 3000
@@ -24,19 +25,16 @@ def _flag(key: object) -> str:
 
 def _option(key: str, field: FieldInfo) -> click.Option:
     """Offer a key of `Protocol`, which checks the value and holds the default."""
-    listed = typing.get_origin(field.annotation) is typing.Literal
+    metavar = "|".join(choices_in(field.annotation))
+    if typing.get_origin(field.annotation) is not typing.Literal:
+        metavar = f"NUMBER|{metavar}".rstrip("|")
     default = "" if field.default is None else f" Default: {field.default}."
-    return click.Option(
-        [_flag(key)],
-        type=click.Choice(typing.get_args(field.annotation)) if listed else None,
-        metavar=None if listed else "NUMBER",
-        help=f"{field.description}{default}",
-    )
+    return click.Option([_flag(key)], metavar=metavar, help=f"{field.description}{default}")
 
 
 @click.command("simulate")
 @click.argument("network")
-@click.option("-o", "--output", metavar="FILE", required=True, help="The expression table.")
+@click.option("-o", "--output", metavar="FILE", default="-", help="Default: standard output.")
 @click.option("--sbml", metavar="FILE", help="Also write the model as SBML.")
 @click.option(
     "--export-network",
@@ -59,10 +57,12 @@ def command(
         refuse_overwrite(path, network)
 
     from grnbench.formats.expression import write_experiment
+    from grnbench.formats.files import require_table_name
     from grnbench.formats.networks import read_network, write_network
     from grnbench.simulation import simulate as simulation
     from grnbench.simulation.kinetics import signed
 
+    require_table_name(output)
     graph = read_network(network)
     if len(graph.signs) > _SLOW_TO_COMPILE and sys.stderr.isatty():
         click.echo(f"Compiling a model of {len(graph.signs):,} edges", err=True)

@@ -3,6 +3,7 @@
 import gzip
 import io
 import re
+import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
@@ -27,7 +28,13 @@ _PLAIN_NUMBER = re.compile(r"(-?((0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?|inf))?")
 
 
 def write_table(frame: pd.DataFrame, path: FilePath, missing: str = "") -> None:
-    """Write a table without its index, whole or not at all: as TSV, or as its suffix says."""
+    """Write a table without its index, whole or not at all: as TSV, or as its suffix says.
+
+    `-` is standard output.
+    """
+    if path == "-":
+        sys.stdout.buffer.writelines(table_lines(frame, missing=missing))
+        return
     require_table_name(path)
     with writing(path) as file:
         if suffix_of(path) == ".xlsx":
