@@ -93,3 +93,8 @@ def test_scores_and_signs_survive_writing_exactly(tmp_path):
     order = np.ix_(*[[names.index(gene) for gene in genes]] * 2)
     np.testing.assert_array_equal(scores.values[order], values)
     np.testing.assert_array_equal(scores.signs[order], signs)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_last_edge_from_a_gene_called_like_a_total_is_kept(read):
+    assert read("regulator\ttarget\tscore\nA\tSum\t2\nSum\tA\t1\n") == {"ASum": 2, "SumA": 1}

@@ -179,7 +179,9 @@ class TextSheet:
         end = len(text) if end < 0 else end
         start = text.rfind("\n", 0, end) + 1
         last = split(text[start:end], self._separator)
-        if self._rows and keyword(last[0]).rstrip(":") in _TOTALS and has_number(last[1:]):
+        # With a gene in its second cell, the row is an edge from a gene called Total or Sum.
+        summed = has_number(last[1:]) and (not last[1] or has_number(last[1:2]))
+        if self._rows and summed and keyword(last[0]).rstrip(":") in _TOTALS:
             notify(f"{self.name}: the last row, {last[0]}, is left out")
             self._rows = [row for row in self._rows if row != last]
             end = start - 1
