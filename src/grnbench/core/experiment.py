@@ -139,10 +139,15 @@ class Experiment:
         odd = np.flatnonzero(np.abs(steps - usual) > STEP_TOLERANCE * usual)
         if len(odd) and self.time is not None:
             start, end = before[odd[0]], after[odd[0]]
+            remedy = (
+                "mark a missed time point by a row with no values"
+                if steps[odd[0]] > usual
+                else "leave that sample out"
+            )
             raise NotApplicable(
                 f"a lag needs even time steps, but time goes from {self.time[start]:g} to "
                 f"{self.time[end]:g}{self._place(start)}, a step of {steps[odd[0]]:g} where the "
-                f"usual one is {usual:g}; mark a missed time point by a row with no values"
+                f"usual one is {usual:g}; {remedy}, or drop the times to count all steps as equal"
             )
 
     def _place(self, row: int) -> str:
