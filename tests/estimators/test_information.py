@@ -98,3 +98,19 @@ def test_only_discrete_estimators_give_entropies():
     assert on("bins:n=2", values).entropies() == pytest.approx([np.log(2), np.log(2), 0])
     with pytest.raises(NotApplicable, match="not discrete"):
         on("box", values).entropies()
+
+
+@pytest.mark.parametrize(
+    "name", [*ESTIMATORS.names(), "ksg1:jitter=0", "ksg2:k=6,theiler=2", "ksg1:k=33", "bins:n=9"]
+)
+@pytest.mark.parametrize(("target", "condition"), [([0], []), ([0], [1]), ([0, 1], [2, 3])])
+def test_scattered_gaps_give_what_each_question_gives_alone(name, target, condition):
+    values = walks(16)
+    values[np.random.default_rng(2).random(values.shape) < 0.03] = np.nan
+    values[:, 4] = np.isnan(values[:, 0])  # It varies only where the target is missing.
+    columns, estimator = experiment_of(values).columns(), find_estimator(name)
+    found = estimator.on(columns)(range(4, 16), target, condition)
+    for source, answer in zip(range(4, 16), found, strict=True):
+        rows = ~np.isnan(values[:, [source, *target, *condition]]).any(axis=1)
+        alone = estimator.on(columns.take(rows))(source, target, condition)
+        assert answer == pytest.approx(alone[0], abs=1e-12)

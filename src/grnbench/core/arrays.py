@@ -25,6 +25,11 @@ def present(values: Floats) -> tuple[Mask, Mask]:
     return missing < values.shape[1], missing == 0
 
 
+def column_products(a: Floats, b: Floats) -> Floats:
+    """Multiply each column of `a` with the same column of `b`."""
+    return np.einsum("ij,ij->j", a, b)
+
+
 def standardise(values: Floats) -> Floats:
     """Give each complete column mean 0 and sample deviation 1. A constant one becomes 0."""
     centred = values - values.mean(axis=0)

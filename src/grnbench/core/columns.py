@@ -1,6 +1,6 @@
 """Genes at one or more lags, side by side."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -16,6 +16,8 @@ class Columns:
     names: tuple[tuple[str, int], ...]
     """The gene and the lag of each column."""
     seed: int = 0
+    _drawn: dict[tuple[int, str, int], Floats] = field(default_factory=dict, repr=False)
+    """The noise drawn so far, which all parts of these columns share: streams are slow to start."""
 
     def at(self, lag: int) -> Ints:
         """Give the positions of the columns at one lag, in the order of the genes."""
@@ -28,9 +30,21 @@ class Columns:
         names = tuple(self.names[column] for column in columns)
         return replace(self, values=self.values[:, columns][rows], names=names)
 
+    def take_each(self, rows: Ints, columns: Ints) -> "Columns":
+        """Keep some columns, each with its own rows: `rows` is samples × kept columns."""
+        names = tuple([self.names[column] for column in columns.tolist()])
+        return replace(self, values=self.values[rows, columns], names=names)
+
     def noise(self) -> Floats:
         """Draw standard normal noise for each column from a stream named after it."""
+        samples = len(self.values)
         noise = np.empty(self.values.shape[::-1])
-        for row, name in zip(noise, self.names, strict=True):
-            stream(self.seed, "noise", *name).standard_normal(out=row)
+        for column, name in enumerate(self.names):
+            key = self.seed, *name
+            drawn = self._drawn.get(key)
+            if drawn is None or len(drawn) < samples:
+                drawn = self._drawn[key] = stream(self.seed, "noise", *name).standard_normal(
+                    samples
+                )
+            noise[column] = drawn[:samples]
         return noise.T

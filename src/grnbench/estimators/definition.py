@@ -38,6 +38,9 @@ class Estimator:
     """`Columns` to an array whose last axis is the columns; `estimate` gets slices of it."""
     all_pairs: Callable[..., Floats] | None = None
     """Prepared columns to their symmetric matrix, where that is faster than target by target."""
+    paired: Callable[..., Floats] | None = None
+    """As `estimate`, with a target and a condition for each source, along a further last axis.
+    It speeds up scattered missing cells, and needs a `prepare` that takes each column by itself."""
     entropy: Callable[..., Floats] | None = None
     """Prepared columns to the entropy of each. Only discrete estimators have one."""
     least_samples: Callable[..., int] = three
@@ -64,7 +67,7 @@ class Estimator:
 
     def bound(self, function: Callable[..., Any]) -> Callable[..., Any]:
         """Give one of this estimator's functions the settings that it names."""
-        named = inspect.signature(function).parameters
+        named = inspect.signature(function).parameters if self.settings else ()
         return partial(function, **{k: v for k, v in self.settings.items() if k in named})
 
     def on(self, columns: Columns) -> Information:

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 
 Positions = int | Sequence[int] | Ints
 
+FEW = 40
+"""More sources than this that lack the same samples are faster with one target between them."""
+
 
 class Information:
     """Answers questions about some columns, which are named by position.
@@ -31,6 +34,7 @@ class Information:
         self.estimator = estimator
         self.columns = columns
         self._estimate = estimator.bound(estimator.estimate)
+        self._prepare = estimator.bound(estimator.prepare)
         self._least: int = estimator.bound(estimator.least_samples)()
         sampled, _ = present(columns.values)
         if sampled.sum() < self._least:
@@ -43,8 +47,7 @@ class Information:
         self._gapped = self._varies & ~self._whole
         self._slot = np.cumsum(self._whole) - 1
         if self._whole.any():
-            prepare = estimator.bound(estimator.prepare)
-            self._prepared = prepare(columns.take(sampled, np.flatnonzero(self._whole)))
+            self._prepared = self._prepare(columns.take(sampled, np.flatnonzero(self._whole)))
 
     def __call__(self, sources: Positions, target: Positions, condition: Positions = ()) -> Floats:
         """Estimate I(source; target | condition) for each of the sources."""
@@ -133,12 +136,41 @@ class Information:
         groups: dict[bytes, list[int]] = {}
         for index, rows in enumerate(usable.T):
             groups.setdefault(rows.tobytes(), []).append(index)
-        answers = np.zeros(len(sources))
+        answers = np.full(len(sources), np.nan)
+        few = [index for members in groups.values() if len(members) <= FEW for index in members]
+        answers[few] = self._paired(sources[few], asked, given, usable[:, few])
+        unanswered = set(np.flatnonzero(np.isnan(answers)).tolist())
         for members in groups.values():
+            if unanswered.isdisjoint(members):
+                continue
             columns = np.array([*sources[members], *asked, *given])
-            if part := self._within(usable[:, members[0]], columns):
-                cuts = [len(members), len(members) + len(asked)]
-                answers[members] = part(*np.split(np.arange(len(columns)), cuts))
+            part = self._within(usable[:, members[0]], columns)
+            cuts = [len(members), len(members) + len(asked)]
+            answers[members] = part(*np.split(np.arange(len(columns)), cuts)) if part else 0
+        return answers
+
+    def _paired(self, sources: Ints, asked: list[int], given: list[int], usable: Mask) -> Floats:
+        """Answer at once for sources with equally many usable rows, each from its own.
+
+        It gives NaN if the estimator cannot, and where those rows leave some column constant.
+        """
+        answers = np.full(len(sources), np.nan)
+        if self.estimator.paired is None:
+            return answers
+        paired, sizes = self.estimator.bound(self.estimator.paired), usable.sum(axis=0)
+        width, cut = 1 + len(asked + given), 1 + len(asked)
+        answers[sizes < self._least] = 0
+        for size in np.unique(sizes[sizes >= self._least]):
+            alike = np.flatnonzero(sizes == size)
+            rows = np.nonzero(usable[:, alike].T)[1].reshape(-1, size).T
+            columns = np.concatenate([sources[alike], np.repeat(asked + given, len(alike))])
+            taken = self.columns.take_each(np.tile(rows, width), columns)
+            moving = varies(taken.values).reshape(width, -1).all(axis=0)
+            if not moving.all():
+                taken = taken.take(np.arange(size), np.flatnonzero(np.tile(moving, width)))
+            if moving.any():
+                blocks = self._prepare(taken).reshape(size, width, -1)
+                answers[alike[moving]] = paired(blocks[:, 0], blocks[:, 1:cut], blocks[:, cut:])
         return answers
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grnbench.core.arrays import Floats, present, varies
+from grnbench.core.arrays import Floats, column_products, present, varies
 from grnbench.core.scores import Scores
 from grnbench.estimators import ranks
 
@@ -63,11 +63,6 @@ def unit_columns(values: Floats) -> Floats:
     centred = np.where(known & varies(values), values - means, 0.0)
     lengths = np.sqrt(column_products(centred, centred))
     return centred / np.where(lengths > 0, lengths, 1)
-
-
-def column_products(a: Floats, b: Floats) -> Floats:
-    """Multiply each column of `a` with the same column of `b`."""
-    return np.einsum("ij,ij->j", a, b)
 
 
 def shared_rows(columns: Floats, *partners: Floats) -> list[Floats]:

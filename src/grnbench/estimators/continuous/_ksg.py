@@ -9,11 +9,15 @@ from grnbench.core.arrays import Floats
 from grnbench.core.columns import Columns
 from grnbench.core.specs import Count, NonNegative, Whole
 from grnbench.estimators.continuous._lanes import WIDTH
+from grnbench.estimators.continuous._scan import scan
 from grnbench.estimators.continuous._sweep import LADDERS, Rule, sweep
 from grnbench.estimators.continuous._tree import Space
 
 SWEEP_PER_SOURCE = 400
 """A sweep beats trees up to this many samples for each source that shares it, to two blocks."""
+
+LONGEST_PAIRED = 1000
+"""Up to this many samples, a source with a target of its own is faster scanned than searched."""
 
 
 def jittered(columns: Columns, jitter: NonNegative = 1e-8, standardise: bool = True) -> Floats:
@@ -40,7 +44,28 @@ def estimate(
     return constant + search(sources, target, condition, rule) / samples
 
 
-@lru_cache(maxsize=16)
+def paired(
+    sources: Floats,
+    targets: Floats,
+    conditions: Floats,
+    k: Count = 4,
+    theiler: Whole = 0,
+    *,
+    second: bool,
+) -> Floats:
+    """Estimate for sources that each have their own target and condition."""
+    samples = len(sources)
+    if samples > LONGEST_PAIRED or k > LADDERS[-1]:
+        questions = zip(sources.T, targets.T, conditions.T, strict=True)
+        return np.concatenate(
+            [estimate(x[:, None].copy(), y.T, z.T, k, theiler, second) for x, y, z in questions]
+        )
+    constant, given, joint = _terms(samples, k, second, conditions.shape[1] > 0)
+    rule = Rule(k, theiler, second, given, joint)
+    return constant + scan(sources, targets, conditions, rule) / samples
+
+
+@lru_cache(maxsize=64)
 def _terms(samples: int, k: int, second: bool, conditional: bool) -> tuple[float, Floats, Floats]:
     """Write each formula as constant + ⟨given[n_z] − joint[n_xz] − joint[n_yz]⟩.
 

@@ -75,12 +75,12 @@ def sweep(sources: Floats, target: Floats, condition: Floats, rule: Rule) -> Flo
     layout = shared.T.take(rows, axis=1), conditions, rows, order.argsort()
     room = np.empty(len(rows), np.uintp), np.empty((4, len(rows)))
     totals = np.zeros((len(x), WIDTH))
-    _sweep(x, lines, *layout, _start(rule.k), *rule[1:], *room, totals)
+    _sweep(x, lines, *layout, lowest_rungs(rule.k), *rule[1:], *room, totals)
     return totals.take(alike.argsort())
 
 
 @lru_cache
-def _start(k: int) -> tuple[float, ...]:
+def lowest_rungs(k: int) -> tuple[float, ...]:
     """Block the ladder's lowest rungs, so that its top one will hold the k-th distance."""
     rungs = next(size for size in LADDERS if size >= k)
     return (-np.inf,) * (rungs - k) + (np.inf,) * k

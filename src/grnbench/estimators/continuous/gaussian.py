@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grnbench.core.arrays import ROUNDING, Floats, standardise
+from grnbench.core.arrays import ROUNDING, Floats, column_products, standardise
 from grnbench.core.columns import Columns
 from grnbench.estimators.definition import estimator
 from grnbench.estimators.ranks import mid_ranks
@@ -47,7 +47,29 @@ def _extend(basis: Floats, size: int, block: Floats) -> int:
     return size
 
 
-@estimator(prepare=_unit_columns, all_pairs=_all_pairs, citation="Cover & Thomas 1991")
+def _paired(sources: Floats, targets: Floats, conditions: Floats) -> Floats:
+    basis: list[Floats] = []
+    for column in range(conditions.shape[1]):
+        basis.append(unexplained(conditions[:, column], basis))
+    news, explained = unexplained(sources, basis), np.zeros(sources.shape[1])
+    for column in range(targets.shape[1]):
+        basis.append(unexplained(targets[:, column], basis))
+        explained += column_products(news, basis[-1]) ** 2
+    return _to_nats(explained)
+
+
+def unexplained(units: Floats, basis: list[Floats]) -> Floats:
+    """Scale to length 1 what its own basis leaves of each column, unless that is rounding error."""
+    # Twice, as one pass leaves a nearly explained column far from orthogonal.
+    for direction in basis * 2:
+        units = units - direction * column_products(direction, units)
+    left = column_products(units, units)
+    return units / np.sqrt(np.where(left > LEAST_LEFT, left, np.inf))
+
+
+@estimator(
+    prepare=_unit_columns, all_pairs=_all_pairs, paired=_paired, citation="Cover & Thomas 1991"
+)
 def gaussian(sources: Floats, target: Floats, condition: Floats) -> Floats:
     """Information between jointly normal variables: −½ ln(1 − ρ²) for partial correlation ρ.
 

@@ -1,13 +1,16 @@
 """Algorithm 2 of Kraskov, Stögbauer and Grassberger."""
 
+from functools import partial
+
 from grnbench.core.arrays import Floats
 from grnbench.core.specs import Count, Whole
-from grnbench.estimators.continuous._ksg import estimate, jittered, least_samples
+from grnbench.estimators.continuous._ksg import estimate, jittered, least_samples, paired
 from grnbench.estimators.definition import estimator
 
 
 @estimator(
     prepare=jittered,
+    paired=partial(paired, second=True),
     least_samples=least_samples,
     citation="Kraskov et al. 2004; Wibral et al. 2014",
 )

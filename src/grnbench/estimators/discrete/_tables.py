@@ -17,7 +17,10 @@ SPARSE = 4
 
 
 class Tables:
-    """For each source, the counts of its joint table with some other columns."""
+    """For each source, the counts of its joint table with some other columns.
+
+    `others` is samples × columns, with a further axis if each source has its own.
+    """
 
     def __init__(self, sources: Ints, others: Ints, n: int) -> None:
         self.samples = len(sources)
@@ -56,11 +59,11 @@ def information(
     n = n or default_bins(len(sources))
     both = np.hstack([target, condition])
     fixed = [
-        (sign, Tables(block[:, :1], block[:, 1:], n))
+        (sign, Tables(np.atleast_3d(block)[:, 0], block[:, 1:], n))
         for sign, block in ((1, both), (-1, condition))
         if block.size
     ]
-    step = max(1, BATCH // len(sources))
+    step = max(1, BATCH // len(sources)) if target.ndim == 2 else sources.shape[1]
     answers = []
     for start in range(0, sources.shape[1], step):
         batch = sources[:, start : start + step]
@@ -77,7 +80,10 @@ def binned(entropy: Entropy) -> dict[str, Any]:
         tables = Tables(codes, codes[:, :0], n or default_bins(len(codes)))
         return entropy(tables, tables)
 
-    return {"prepare": _codes, "entropy": of_each}
+    def paired(sources: Ints, targets: Ints, conditions: Ints, *, n: Bins | None = None) -> Floats:
+        return information(entropy, sources, targets, conditions, n)
+
+    return {"prepare": _codes, "entropy": of_each, "paired": paired}
 
 
 def _codes(columns: Columns, *, n: Bins | None = None, cut: Cut = "frequency") -> Ints:
@@ -89,19 +95,19 @@ def _surprise(shares: Floats) -> Floats:
 
 
 def _labels(block: Ints, n: int) -> Ints:
-    """Number the joint cells of some columns, with no more numbers than samples."""
-    labels = np.zeros(len(block), dtype=np.intp)
-    for column in block.T:
+    """Number the joint cells of some columns, with no more numbers than values."""
+    labels = np.zeros((len(block), 1), dtype=np.intp)
+    for column in np.atleast_3d(block).swapaxes(0, 1):
         labels = labels * n + column
         if labels.max() >= len(labels):
-            labels = np.unique(labels, return_inverse=True)[1]
+            labels = np.unique(labels, return_inverse=True)[1].reshape(labels.shape)
     return labels
 
 
 def _counts(sources: Ints, labels: Ints, n: int) -> Ints:
     samples, count = sources.shape
     size = n * (labels.max() + 1)
-    cells = sources + n * labels[:, None]
+    cells = sources + n * labels
     if size > SPARSE * samples:
         cells.sort(axis=0)
         cells, size = (np.diff(cells, axis=0, prepend=cells[:1]) > 0).cumsum(axis=0), samples

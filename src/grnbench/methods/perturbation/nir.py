@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from grnbench.core.arrays import ROUNDING, Floats, Mask
+from grnbench.core.arrays import ROUNDING, Floats, Mask, column_products
 from grnbench.core.experiment import Experiment
 from grnbench.core.parallel import spread
 from grnbench.core.scores import Scores
 from grnbench.core.specs import Count
 from grnbench.methods.budget import refuse_if_slow
-from grnbench.methods.correlation import column_products
 from grnbench.methods.definition import method
 from grnbench.methods.perturbation._design import perturbations
 from grnbench.methods.ranking import tier

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from grnbench.core.arrays import ROUNDING, Floats, present
+from grnbench.core.arrays import Floats, column_products, present
 from grnbench.core.errors import NotApplicable
 from grnbench.core.experiment import Experiment
 from grnbench.core.scores import Scores
 from grnbench.core.specs import Count, Whole
-from grnbench.estimators.continuous.gaussian import MOST_EXPLAINED
-from grnbench.methods.correlation import LEAST_SHARED, column_products, shared_rows, unit_columns
+from grnbench.estimators.continuous.gaussian import MOST_EXPLAINED, unexplained
+from grnbench.methods.correlation import LEAST_SHARED, shared_rows, unit_columns
 from grnbench.methods.definition import method
 
 SAFE_REMAINDER = 1e-5
@@ -65,10 +65,4 @@ def _orthonormal(blocks: Iterable[Floats]) -> list[Floats]:
 
 
 def _news(block: Floats, basis: list[Floats]) -> Floats:
-    """Scale to length 1 what the basis leaves of each column, unless that is rounding error."""
-    rest = unit_columns(block)
-    # Twice, as one pass leaves a nearly explained column far from orthogonal.
-    for direction in basis * 2:
-        rest -= direction * column_products(direction, rest)
-    left = column_products(rest, rest)
-    return rest / np.sqrt(np.where(left > ROUNDING**1.5, left, np.inf))
+    return unexplained(unit_columns(block), basis)
