@@ -5,6 +5,9 @@ from support import INPUTS, PUBLIC, ROOT, needs_public_data
 
 from grnbench.core.errors import InputError
 from grnbench.core.plugins import PATH_VARIABLE
+from grnbench.formats.archive import Archive
+from grnbench.jobs.datasets import load_batch
+from grnbench.jobs.support import case_key
 from grnbench.study.plan import Plan
 from grnbench.study.schema import schema
 
@@ -108,6 +111,13 @@ def test_a_placeholder_finds_each_network_once(plan, tmp_path):
     found = plan('datasets: {mine: {expression: "**/net_{network}.tsv"}}')
     assert found.sources["mine"].networks == ["2", "10"]
     assert len(found.sources["mine"].files) == 2
+
+
+def test_a_transform_reports_the_values_that_it_replaces(plan, tmp_path):
+    found = plan(f"datasets: {{a: {{expression: {INPUTS}/many-zeros/*.tsv, transform: log}}}}")
+    load_batch(found.experiments_job(*found.batches), str(tmp_path / "a.npz"))
+    with Archive(tmp_path / "a.npz") as stored:
+        assert "values are 0 or less" in stored.notes(case_key(0, 0))["notices"][0]
 
 
 @needs_public_data

@@ -34,7 +34,8 @@ def with_methods(*names):
 def start(folder):
     write(folder, {"config/study.yaml": with_methods()})
     shutil.copyfile(INPUTS / "clean/expression.tsv", folder / "config/my.tsv")
-    shutil.copyfile(INPUTS / "clean/network.tsv", folder / "config/my_network.tsv")
+    truth = (INPUTS / "clean/network.tsv").read_text() + "G1\tunmeasured\t1\n"
+    write(folder, {"config/my_network.tsv": truth})
 
 
 @pytest.fixture(scope="module")
@@ -86,6 +87,12 @@ def test_a_data_set_without_a_truth_gives_ranked_edges(folder):
     assert edges.iloc[0].tolist() == ["G5", "G6", pytest.approx(0.524948, abs=1e-6)]
 
 
+def test_a_truth_with_other_genes_is_reported(folder):
+    notice = "1 of the truth's 7 genes are not in the data: unmeasured"
+    assert table(folder, "notices").query("collection == 'mine'")["notice"].tolist() == [notice]
+    assert "not in the data: unmeasured" in (folder / "results/study/report.html").read_text()
+
+
 def test_a_second_run_has_nothing_to_do(folder):
     assert "Nothing to be done" in snakemake(folder).stderr
 
@@ -93,7 +100,7 @@ def test_a_second_run_has_nothing_to_do(folder):
 def test_a_new_style_recomputes_nothing(folder):
     write(folder, {"config/study.yaml": with_methods() + "style: {font_size: 9}\n"})
     planned = jobs_of(snakemake(folder, "--dry-run"))
-    assert "figures" in planned
+    assert "write_report" in planned
     assert not {"simulate", "infer", "evaluate", "summarise"} & set(planned)
 
 

@@ -1,8 +1,10 @@
 """How grnbench tells users about their input."""
 
 import difflib
+import sys
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
@@ -20,6 +22,19 @@ class Notice(UserWarning):
 def notify(message: str) -> None:
     """Issue a `Notice`."""
     warnings.warn(message, Notice, stacklevel=2)
+
+
+@contextmanager
+def collecting_notices() -> Iterator[list[str]]:
+    """Yield a list that holds the block's notices once it ends. Other warnings go to stderr."""
+    notices: list[str] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", Notice)
+        yield notices
+    for warning in caught:
+        if warning.category is not Notice:
+            print(warning.message, file=sys.stderr)
+    notices += dict.fromkeys(str(each.message) for each in caught if each.category is Notice)
 
 
 def unknown(kind: str, name: object, choices: Iterable[str]) -> InputError:

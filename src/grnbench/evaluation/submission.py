@@ -24,16 +24,14 @@ def assess_submission(
     A short list names only some, and would look the better the fewer it named.
     """
     genes, scores = submission.genes, submission.scores
-    check_overlap(genes, truth)
+    report_overlap(genes, truth)
     scored = ~np.isnan(scores.values)
     complete = _is_complete(scored)
-    own, known = set(genes), set(truth.genes)
+    own = set(genes)
     added = [] if complete else [gene for gene in truth.genes if gene not in own]
     if added:
         check_gene_count(len(genes) + len(added))
         notify("the ranking is a partial list, so the pairs of the genes that it lacks rank last")
-    if strangers := len(own - known):
-        notify(f"the truth lacks {strangers} of the {len(own)} ranked genes; their pairs are false")
     sources = np.count_nonzero(scored.any(axis=1))
     if complete and regulators is None and sources < len(genes) - 1:
         notify(
@@ -52,6 +50,15 @@ def assess_submission(
     if regulators is not None:
         regulators = regulators_among(regulators, genes)
     return Assessment(genes, scores, truth, scoring, regulators).metrics(lines)
+
+
+def report_overlap(genes: Sequence[str], truth: Network) -> None:
+    """Refuse a truth about other genes, and report those that only one side has."""
+    check_overlap(genes, truth)
+    if strangers := len(set(genes) - set(truth.genes)):
+        notify(
+            f"the truth lacks {strangers} of the {len(genes)} ranked genes; their pairs are false"
+        )
 
 
 def _is_complete(scored: Mask) -> bool:

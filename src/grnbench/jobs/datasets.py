@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from grnbench.core.errors import collecting_notices
 from grnbench.formats.archive import writing
 from grnbench.formats.expression import read_experiment
-from grnbench.jobs.support import Job, case_key, collecting_notices
+from grnbench.jobs.support import Job, case_key
 from grnbench.methods.driver import report_idle_genes
 from grnbench.simulation.transform import transformed
 
@@ -17,5 +18,6 @@ def load_batch(job: Job, output: str) -> None:
                 experiment = replace(read_experiment(**job["readings"][index]), seed=job["seed"])
                 report_idle_genes(experiment)
             for number, protocol in enumerate(job["protocols"]):
-                prepared = transformed(experiment, protocol["transform"])
-                archive.add(case_key(index, number), prepared, notices=notices)
+                with collecting_notices() as more:
+                    prepared = transformed(experiment, protocol["transform"])
+                archive.add(case_key(index, number), prepared, notices=notices + more)

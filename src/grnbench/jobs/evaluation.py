@@ -109,7 +109,8 @@ def _case(
     key = case_key(network, setting["protocol"])
     place = {"setting": setting["number"], "network": network}
     notes = scored.notes(key)
-    for notice in measured.notes(key)["notices"] + notes.get("notices", []):
+    planned = setting["notices"][network] if setting["notices"] else []
+    for notice in planned + measured.notes(key)["notices"] + notes.get("notices", []):
         findings.add("notices", place, notice=notice)
     if notes["status"] != "done":
         findings.add("failures", place, status=notes["status"], reason=notes["reason"], log=log)

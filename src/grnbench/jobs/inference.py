@@ -8,12 +8,12 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import cache, partial
 from typing import Any
 
-from grnbench.core.errors import InputError, NotApplicable
+from grnbench.core.errors import InputError, NotApplicable, collecting_notices
 from grnbench.core.experiment import Experiment
 from grnbench.core.scores import Scores
 from grnbench.formats.archive import Archive, writing
 from grnbench.jobs.isolation import Lost, Worker
-from grnbench.jobs.support import Job, case_key, collecting_notices
+from grnbench.jobs.support import Job, case_key
 from grnbench.methods.combination import Combination
 from grnbench.methods.driver import join_blocks, run, run_block
 

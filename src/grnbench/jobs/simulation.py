@@ -1,8 +1,9 @@
 """Simulate a batch of networks."""
 
+from grnbench.core.errors import collecting_notices
 from grnbench.core.seeds import derive
 from grnbench.formats.archive import Archive, writing
-from grnbench.jobs.support import Job, case_key, collecting_notices
+from grnbench.jobs.support import Job, case_key
 from grnbench.simulation.settings import Protocol
 from grnbench.simulation.simulate import simulate
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from grnbench.core.errors import InputError
+from grnbench.core.errors import InputError, collecting_notices
 from grnbench.core.limits import check_gene_count, check_table_size
 from grnbench.core.names import slug
-from grnbench.evaluation.metrics import check_overlap
 from grnbench.evaluation.scoring import Scoring
 from grnbench.methods.combination import Combination
 from grnbench.networks.settings import Collection
@@ -117,30 +116,35 @@ class Expansion:
             return self._shared(Source("", name, study.seed, recipe, numbers, collection.genes))
         from grnbench.formats.networks import read_network
 
-        with at("collections", name):
+        with at("collections", name), collecting_notices() as notices:
             if shape:
                 raise InputError(f"`file` gives the network, so `{next(iter(shape))}` has no use")
             path = find_file(file, Path(study.folder))
             genes = len(read_network(path).genes)
             check_gene_count(genes)
-        return self._shared(Source("", name, study.seed, {"files": [path]}, ["1"], genes))
+        source = Source("", name, study.seed, {"files": [path]}, ["1"], genes, notices=[notices])
+        return self._shared(source)
 
     def _measured(self, study: Study, name: str, dataset: Dataset) -> tuple[Source, set[str]]:
         """Read a data set once now, so that a mistake in it stops the run before any job."""
+        from grnbench.evaluation.submission import report_overlap
         from grnbench.formats.expression import read_experiment
         from grnbench.formats.networks import read_network
 
         networks = locate(dataset, Path(study.folder))
-        offered, genes = set(), 1
+        offered, genes, noticed = set(), 1, []
         for network in networks:
-            experiment = read_experiment(**network.reading)
-            if network.truth:
-                check_overlap(experiment.genes, read_network(network.truth))
+            with collecting_notices() as notices:
+                experiment = read_experiment(**network.reading)
+                if network.truth:
+                    report_overlap(experiment.genes, read_network(network.truth))
+            noticed.append(notices)
             offered |= offered_by_data(experiment)
             genes = max(genes, len(experiment.genes))
         recipe = {"files": [network.truth for network in networks]} if dataset.truth else {}
         source = Source("", name, study.seed, recipe, [each.name for each in networks], genes)
         source.readings = [network.reading for network in networks]
+        source.notices = noticed
         source.files = [file for network in networks for file in network.files]
         return self._shared(source), offered
 

@@ -127,6 +127,7 @@ class Plan:
                     spec for spec in setting.scorings if directed or Scoring.of(spec).name != "net"
                 ],
                 "source": setting.source.id,
+                "notices": setting.source.notices,
             }
             for number, setting in self._settings_of(combination)
         ]

@@ -3,14 +3,13 @@
 import fcntl
 import os
 import sys
-import warnings
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, Any
 
 from grnbench.core.atomic import SCRATCH
-from grnbench.core.errors import InputError, Notice
+from grnbench.core.errors import InputError
 from grnbench.core.plugins import PACKAGE, WORKFLOW
 from grnbench.study.locations import studies_in
 from grnbench.study.plan import Plan
@@ -43,9 +42,7 @@ class Run:
             try:
                 if name in RESERVED:
                     raise InputError(f"a study cannot be called {name!r}; rename its file")
-                # The jobs that read the same files report these notices, in notices.tsv.
-                with warnings.catch_warnings(action="ignore", category=Notice):
-                    self._plans[name] = Plan(self.studies[name], self._data)
+                self._plans[name] = Plan(self.studies[name], self._data)
             except (InputError, OSError) as error:
                 print(f"error: {error}", file=sys.stderr)
                 raise SystemExit(2) from None

@@ -27,6 +27,8 @@ class Source:
     """For a data set, how to read each network's experiment."""
     files: list[str] = field(default_factory=list)
     """The files that `readings` name."""
+    notices: list[list[str]] = field(default_factory=list)
+    """For each network that the user gave, what was noticed while its files were checked."""
 
     @property
     def has_truth(self) -> bool:
