@@ -202,3 +202,9 @@ def test_names_of_methods_estimators_and_parameters_ignore_case():
     expected = infer(CLEAN, "-m", "te:lag=2", "-e", "gaussian")
     assert infer(CLEAN, "-m", "TE:Lag=2", "-e", "Gaussian").equals(expected)
     assert call("methods", "ARACNE").stdout == call("methods", "aracne").stdout
+
+
+def test_one_command_pipes_into_the_next():
+    edges = CliRunner().invoke(main, ["infer", "-", *TE], input=CLEAN.read_bytes()).stdout
+    scored = CliRunner().invoke(main, ["score", "-", "--truth", str(TRUTH)], input=edges)
+    assert "auroc\t1\n" in scored.stdout

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import sys
 import warnings
 import zlib
 from datetime import date
@@ -34,10 +35,15 @@ def require_table_name(path: FilePath) -> None:
 
 
 def read_text(path: FilePath) -> str:
-    """Read UTF-8 text, compressed or not. A workbook becomes tab-separated text."""
+    """Read UTF-8 text, compressed or not. A workbook becomes tab-separated text.
+
+    `-` is standard input.
+    """
     if suffix_of(path) in _UNREAD:
         raise InputError(f"{path}: {suffix_of(path)} is not read; save it as TSV, CSV or xlsx")
     try:
+        if path == "-":
+            return io.StringIO(sys.stdin.buffer.read().decode("utf-8-sig"), newline=None).read()
         if suffix_of(path) in WORKBOOKS:
             return _workbook_text(path)
         with (gzip.open if is_gzip(path) else open)(path, "rt", encoding="utf-8-sig") as file:
