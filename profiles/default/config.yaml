@@ -1,5 +1,6 @@
 # Snakemake reads this by itself, because it lies beside the Snakefile.
 scheduler: greedy
+scheduler-subsample: 100
 quiet: [rules, host, reason]
 keep-going: true
 show-failed-logs: true

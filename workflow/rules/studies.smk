@@ -26,6 +26,10 @@ for study_name in study_targets():
 
 onstart:
     RUN.tidy()
+    # No option turns this off. It starts one more endless timer for each job that ends, and after
+    # a few hundred jobs they take a whole core.
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
 
 
 onsuccess:
