@@ -87,7 +87,7 @@ variants:
   # Models
   n = 2: {simulation: {cooperativity: 2}}
   Eq. 5, Mendes' constants: {simulation: {kinetics: hill, threshold: 0.01, cooperativity: 1.5}}
-  Eq. 5, K = 0.5, n = 2: {simulation: {kinetics: hill, threshold: 0.5, cooperativity: 2}}
+  Eq. 5, K = 1, n = 2: {simulation: {kinetics: hill, threshold: 1, cooperativity: 2}}
   random start: {simulation: {start: random, series: 1}}
   textbook graphs:
     collections:

@@ -12,7 +12,7 @@ collections:
 
 simulation:
   kinetics: hill
-  threshold: 0.5
+  threshold: 1
   cooperativity: 2
   start: random
   series: 1
