@@ -169,8 +169,10 @@ class Information:
             if not moving.all():
                 taken = taken.take(np.arange(size), np.flatnonzero(np.tile(moving, width)))
             if moving.any():
-                blocks = self._prepare(taken).reshape(size, width, -1)
-                answers[alike[moving]] = paired(blocks[:, 0], blocks[:, 1:cut], blocks[:, cut:])
+                prepared = self._prepare(taken)
+                blocks = prepared.reshape(*prepared.shape[:-1], width, -1)
+                own, targets, conditions = np.split(blocks, [1, cut], axis=-2)
+                answers[alike[moving]] = paired(own[..., 0, :], targets, conditions)
         return answers
 
 

@@ -16,11 +16,11 @@ USUAL_COST = (2e-6, 1.0)
 """The seconds of one conditional estimate at 100 samples, and the power of M by which they grow."""
 
 ESTIMATE_COSTS = {
-    "adaptive": (5e-6, 1.0),
-    "box": (1e-6, 1.3),
+    "adaptive": (6e-6, 1.0),
+    "box": (5e-7, 1.5),
     "gaussian": (3e-7, 1.0),
-    "kde": (4e-6, 2.0),
-    "ksg1": (3e-6, 1.7),
+    "kde": (4.5e-6, 2.0),
+    "ksg1": (2.4e-6, 1.7),
     "ksg2": (3e-6, 1.7),
 }
 
@@ -30,6 +30,9 @@ CALL_ESTIMATES = 8
 
 GAP_CALLS = 5
 """A source with missing cells is prepared and asked about alone, at the price of so many calls."""
+
+PAIRED_GAP_CALLS = 0.5
+"""The same, where the estimator has `paired`."""
 
 
 def refuse_if_slow(name: str, seconds: float) -> None:
@@ -52,7 +55,7 @@ def refuse_slow_questions(
     seconds, growth = ESTIMATE_COSTS.get(information.estimator.name, USUAL_COST)
     each = seconds * (len(values) / 100) ** growth
     gapped = np.isnan(values)[present(values)[0]].any(axis=0).mean()
-    calls += GAP_CALLS * gapped * estimates
+    calls += (PAIRED_GAP_CALLS if information.estimator.paired else GAP_CALLS) * gapped * estimates
     asking = calls * (CALL_SECONDS + CALL_ESTIMATES * each) + estimates * each
     refuse_if_slow(name, asking + other_seconds)
 

@@ -12,8 +12,8 @@ from grnbench.estimators.definition import Estimator
 from grnbench.methods.budget import refuse_if_slow
 from grnbench.methods.correlation import LEAST_SHARED
 
-SECONDS_PER_GAPPED_PAIR = 4e-4
-"""A pair with missing cells is prepared on its own."""
+SECONDS_PER_GAPPED_PAIR = 6e-5
+"""A pair with missing cells is measured on its own."""
 
 
 def pairwise(
@@ -35,9 +35,17 @@ def pairwise(
     whole = genes - int(np.isnan(values).any(axis=0).sum())
     pairs, whole_pairs = genes * (genes - 1) / 2, whole * (whole - 1) / 2
     refuse_if_slow(name, pairs * seconds(samples) + (pairs - whole_pairs) * SECONDS_PER_GAPPED_PAIR)
+
+    def paired(sources: NDArray[Any], targets: NDArray[Any], _: NDArray[Any]) -> Floats:
+        each = range(sources.shape[-1])
+        return np.concatenate(
+            [measure(sources.take([i], axis=-1), targets[..., 0, i].copy()) for i in each]
+        )
+
     estimator = Estimator(
         lambda sources, target, _: measure(sources, target[..., 0]),
         prepare=lambda columns: prepare(columns.values),
+        paired=paired,
         least_samples=lambda: least,
         name=name,
     )
