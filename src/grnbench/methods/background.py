@@ -53,5 +53,5 @@ def _background(matrix: Floats, rows: slice) -> Floats:
 def _squared_z(block: Floats, mean: Floats, scale: Floats) -> Floats:
     z = block - mean
     z *= scale
-    np.maximum(z, 0, out=z)
+    np.maximum(z, np.zeros(z.shape[1]), out=z)  # A row is twice as fast as a number.
     return np.square(z, out=z)

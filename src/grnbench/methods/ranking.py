@@ -12,8 +12,8 @@ def pair_ranks(scores: Floats) -> Floats:
     ranks, places = np.zeros(scores.shape), len(scores) * (len(scores) - 1) + 1
     if np.array_equal(scores, scores.T):
         lower = np.tri(len(scores), k=-1, dtype=np.bool_)
-        ranks[lower] = (2 * mean_ranks(scores[lower]) - 0.5) / places
-        return ranks + ranks.T
+        ranks[lower] = ranks.T[lower] = (2 * mean_ranks(scores[lower]) - 0.5) / places
+        return ranks
     pairs = ~np.eye(len(scores), dtype=np.bool_)
     ranks[pairs] = mean_ranks(scores[pairs]) / places
     return ranks
@@ -24,4 +24,7 @@ def tier(kept: Mask, base: Floats, native: bool = False) -> Scores:
 
     With `native`, give what the authors' tools give: `base` for a kept edge and 0 for the rest.
     """
-    return Scores(np.where(kept, base, 0.0) if native else kept + pair_ranks(base), kept=kept)
+    if native:
+        return Scores(np.where(kept, base, 0.0), kept=kept)
+    ranks = pair_ranks(base)
+    return Scores(np.add(ranks, kept, out=ranks), kept=kept)

@@ -1,10 +1,13 @@
 """MRNET."""
 
+from functools import partial
+
 import numpy as np
 from numba import njit
 
 from grnbench.core.arrays import Floats, Ints, Mask
 from grnbench.core.scores import Scores
+from grnbench.estimators.continuous._lanes import WIDTH, aligned
 from grnbench.methods.budget import refuse_if_slow
 from grnbench.methods.definition import method
 from grnbench.methods.relevance._redundancy import select_for_each
@@ -17,8 +20,13 @@ POSITION = (1 << 15) - 1
 """The low bits of a score, which make way for a gene's position. They hold `MAX_GENES`."""
 
 
-def _select(mi: Floats, targets: Ints, values: Floats, chosen: Mask) -> None:
-    _forward(mi, targets, values, chosen, np.empty((2, len(mi))))
+def _aligned_rows(count: int, genes: int) -> Floats:
+    """Allocate rows for at least so many genes. Each starts a cache line, and so reads faster."""
+    return aligned(count, -(-genes // WIDTH)).reshape(count, -1)
+
+
+def _select(rows: Floats, mi: Floats, targets: Ints, values: Floats, chosen: Mask) -> None:
+    _forward(rows, targets, values, chosen, _aligned_rows(2, len(mi)))
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -34,7 +42,7 @@ def _forward(mi: Floats, targets: Ints, values: Floats, chosen: Mask, work: Floa
         for gene in range(genes):
             relevance[gene], redundancy[gene] = mi[target, gene], 0.0
         relevance[target] = -np.inf
-        best, recording = int(relevance.argmax()), True
+        best, recording = int(relevance[:genes].argmax()), True
         for taken in range(genes - 1):
             value = relevance[best] - redundancy[best] / max(1, taken)
             recording = recording and value >= 0
@@ -60,4 +68,6 @@ def mrnet(mi: Floats, *, native: bool = False) -> Scores:
     Negative estimates of information are kept.
     """
     refuse_if_slow("mrnet", SECONDS_PER_STEP * len(mi) ** 3)
-    return select_for_each(_select, mi, native)
+    rows = _aligned_rows(*mi.shape)
+    rows[:, : len(mi)] = mi
+    return select_for_each(partial(_select, rows), mi, native)
