@@ -10,6 +10,8 @@ from grnbench.formats.numbers import is_number, number
 Row = list[str]
 
 _SPACING = re.compile(r"[\s_.#-]")
+_LETTER = re.compile(r"[^\d.+-]")
+"""Passes over plain numbers, of which a wide table has very many."""
 
 
 def keyword(heading: str) -> str:
@@ -41,7 +43,7 @@ def find_separator(lines: Sequence[str]) -> str:
 def find_header(rows: Sequence[Row], known: Container[str]) -> int:
     """Count the rows of titles above the table. `known` are keywords that mark its header."""
     for position, row in enumerate(rows):
-        marks = {cell for cell in row if keyword(cell) in known}
+        marks = {cell for cell in filter(_LETTER.search, row) if keyword(cell) in known}
         others = (other for other in rows if other != row)
         if len(marks) > 1 and all(map(marks.isdisjoint, others)):  # else they name genes
             return position

@@ -127,7 +127,7 @@ class TextSheet:
                     stream,
                     sep=r"\s+" if self._separator == " " else self._separator,
                     names=list(columns),
-                    dtype=dict.fromkeys(text, "category"),
+                    dtype=dict.fromkeys(text, "category") or None,
                     na_values=missing,
                     keep_default_na=False,
                     skipinitialspace=True,

@@ -93,10 +93,11 @@ def _cell(value: object, separator: str) -> str:
 
 def _cells(column: Any, separator: str, missing: str) -> list[str]:
     if column.dtype.kind == "f":
-        cells = list(map(repr, column.tolist()))
-        for row in np.flatnonzero(np.isnan(column)):
-            cells[row] = missing
-        return cells
+        # Spelling is the slow part, and a ranking often holds a score several times in a row.
+        fresh = np.append(True, (column[1:] != column[:-1]) | (column[1:] == 0))
+        numbers = np.array(list(map(repr, column[fresh].tolist())), dtype=object)
+        numbers[np.isnan(column[fresh])] = missing
+        return numbers[fresh.cumsum() - 1].tolist()
     codes, values = pd.factorize(column)
     spelled = [*(_cell(value, separator) for value in values), missing]
     return np.array(spelled, dtype=object)[codes].tolist()
