@@ -11,11 +11,13 @@ from typing import Any
 from grnbench.core.errors import InputError, NotApplicable, collecting_notices
 from grnbench.core.experiment import Experiment
 from grnbench.core.scores import Scores
+from grnbench.estimators.registry import find_estimator
 from grnbench.formats.archive import Archive, writing
 from grnbench.jobs.isolation import Lost, Worker
 from grnbench.jobs.support import Job, case_key
 from grnbench.methods.combination import Combination
 from grnbench.methods.driver import join_blocks, run, run_block
+from grnbench.methods.registry import find_method
 
 Outcome = tuple[Scores | None, dict[str, Any]]
 
@@ -48,7 +50,7 @@ def _attempt(job: Job, experiments: str, parts: Sequence[str], key: str) -> Outc
         if notes["status"] != "done":
             return _without_scores(notes["status"], notes["reason"])
     try:
-        combination = Combination.of(job["method"], job["estimator"])
+        combination = _loaded(job)
         experiment = _opened(experiments).experiment(key)
         earlier = [_opened(part).scores(key) for part in parts]
         with collecting_notices() as notices, _timing() as seconds:
@@ -63,6 +65,13 @@ def _attempt(job: Job, experiments: str, parts: Sequence[str], key: str) -> Outc
         return _without_scores("failed", f"{kind}{error}".splitlines()[0])
     finally:
         sys.stdout.flush()
+
+
+def _loaded(job: Job) -> Combination:
+    """Import what will run, before the clock starts. Starting from `mi` needs no estimator."""
+    if "estimator" in find_method(job["method"]).inputs:
+        find_estimator(job["estimator"])
+    return Combination(job["method"], job["estimator"])
 
 
 def _compute(
