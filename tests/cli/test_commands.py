@@ -208,3 +208,16 @@ def test_one_command_pipes_into_the_next():
     edges = CliRunner().invoke(main, ["infer", "-", *TE], input=CLEAN.read_bytes()).stdout
     scored = CliRunner().invoke(main, ["score", "-", "--truth", str(TRUTH)], input=edges)
     assert "auroc\t1\n" in scored.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("mine", "mine.yaml: unknown key 'method'"), ("a{b}", "a study cannot be called 'a{b}'")],
+)
+def test_a_mistake_in_a_study_is_the_only_line_that_run_prints(tmp_path, name, cause):
+    (tmp_path / f"{name}.yaml").write_text("method: [mi]")
+    command = [sys.executable, "-m", "grnbench", "run", f"{name}.yaml"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 2
+    assert line.startswith(f"error: {cause}")

@@ -8,6 +8,7 @@ from grnbench.core.plugins import PATH_VARIABLE
 from grnbench.formats.archive import Archive
 from grnbench.jobs.datasets import load_batch
 from grnbench.jobs.support import case_key
+from grnbench.study.locations import find_study
 from grnbench.study.plan import Plan
 from grnbench.study.schema import schema
 
@@ -69,6 +70,15 @@ def test_names_that_look_like_values_stay_as_typed(plan, tmp_path, name):
     found = plan(f"title: {name}\ndatasets:\n  {name}: {{expression: x.tsv, regulators: [{name}]}}")
     assert found.study.title == name
     assert found.study.datasets[name].regulators == [name]
+
+
+def test_a_scoring_rule_has_one_spelling(plan):
+    assert plan(SMALL + "scoring: [Undirected, undirected]").settings[0].scorings == ["undirected"]
+
+
+def test_a_study_is_found_by_name_under_either_suffix(tmp_path):
+    (tmp_path / "mine.yml").write_text(SMALL)
+    assert find_study("mine", tmp_path) == tmp_path / "mine.yml"
 
 
 def test_all_leaves_out_what_the_data_cannot_serve(plan):

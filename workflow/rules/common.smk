@@ -3,7 +3,8 @@ import re
 
 from grnbench.report.credits import credits
 from grnbench.study import fingerprints, resources
-from grnbench.study.runs import RESERVED, Run
+from grnbench.study.locations import RESERVED
+from grnbench.study.runs import Run
 
 RUN = Run(config, leads=workflow.is_main_process)
 

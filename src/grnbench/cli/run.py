@@ -38,11 +38,15 @@ def command(
     """
     from grnbench.core.plugins import SNAKEFILE, WORKFLOW, add_drop_in_root
     from grnbench.study.locations import find_study
+    from grnbench.study.plan import Plan
 
     if cores != "all" and not (cores.isdecimal() and int(cores)):
         raise click.BadParameter(f"{cores!r} is not a number of cores", param_hint="--cores")
     add_drop_in_root(Path.cwd())
-    config = [f"study={find_study(study)}", *([f"data={data.absolute()}"] if data else [])]
+    add_drop_in_root(directory)
+    path, folder = find_study(study), str(data.absolute()) if data else None
+    Plan(path, folder)  # so that a mistake is the only line printed, without Snakemake's own
+    config = [f"study={path}", *([f"data={folder}"] if folder else [])]
     profiles = WORKFLOW / "profiles"
     arguments = [
         *(sys.executable, "-m", "snakemake", *snakemake_options),

@@ -5,11 +5,23 @@ from pathlib import Path
 from grnbench.core.errors import InputError, unknown
 from grnbench.core.plugins import WORKFLOW
 
+RESERVED = ("all", "publish", "published")
+SUFFIXES = (".yml", ".yaml")
+
 
 def studies_in(*folders: Path) -> dict[str, Path]:
     """Map the name of each study in the folders to its file; an earlier folder wins."""
-    paths = [path for folder in reversed(folders) for path in sorted(folder.glob("*.yaml"))]
+    paths = [
+        p for f in reversed(folders) for suffix in SUFFIXES for p in sorted(f.glob(f"*{suffix}"))
+    ]
     return {path.stem: path.absolute() for path in paths}
+
+
+def name_of(path: Path) -> str:
+    """Name a study after its file. Snakemake would take braces in it for a wildcard."""
+    if path.stem in RESERVED or {*"{}"} & {*path.stem}:
+        raise InputError(f"a study cannot be called {path.stem!r}; rename its file")
+    return path.stem
 
 
 def find_study(reference: str, folder: Path = Path()) -> Path:
@@ -17,7 +29,7 @@ def find_study(reference: str, folder: Path = Path()) -> Path:
     path = folder / Path(reference).expanduser()
     if path.is_file():
         return path.absolute()
-    if path.suffix in (".yaml", ".yml"):
+    if path.suffix in SUFFIXES:
         raise InputError(f"there is no study file {path}")
     known = studies_in(folder, folder / "config", WORKFLOW / "config")
     if reference not in known:

@@ -16,6 +16,7 @@ from grnbench.study.checking import at
 from grnbench.study.expansion import Expansion, Setting
 from grnbench.study.grid import estimators_of
 from grnbench.study.loading import read_study
+from grnbench.study.locations import name_of
 from grnbench.study.sources import Batch
 
 Job = dict[str, Any]
@@ -31,7 +32,7 @@ class Plan:
 
     def __init__(self, path: Path, folder: str | None = None) -> None:
         """`folder` replaces the study's own, as the place where its data are."""
-        self.name = path.stem
+        self.name = name_of(path)
         add_drop_in_root(path.parent)
         with at(path.name):
             raw = read_study(path.absolute()) | ({"folder": folder} if folder else {})

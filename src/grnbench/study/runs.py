@@ -15,7 +15,6 @@ from grnbench.study.locations import studies_in
 from grnbench.study.plan import Plan
 
 RESULTS = Path("results")
-RESERVED = ("all", "publish", "published")
 SHOWN_LINES = 40
 
 
@@ -40,8 +39,6 @@ class Run:
         """Give a study's plan, or end the run with one line if the study has a mistake."""
         if name not in self._plans:
             try:
-                if name in RESERVED:
-                    raise InputError(f"a study cannot be called {name!r}; rename its file")
                 self._plans[name] = Plan(self.studies[name], self._data)
             except (InputError, OSError) as error:
                 print(f"error: {error}", file=sys.stderr)

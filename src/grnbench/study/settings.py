@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
 from grnbench.core.keys import Keys
 from grnbench.evaluation.accuracy import Accuracy
@@ -34,6 +34,10 @@ def _as_spec(item: Any) -> Any:
     if isinstance(settings, dict):
         settings = ",".join(f"{key}={value}" for key, value in settings.items())
     return f"{name}:{settings}" if settings else name
+
+
+def _lowered(names: list[str]) -> list[str]:
+    return [name.lower() for name in names]
 
 
 def _as_entry(value: Any) -> Any:
@@ -116,7 +120,7 @@ class Study(Grid):
     """Measured data, by name."""
     folder: str = "."
     """The folder that paths start from, itself relative to the study file."""
-    scoring: Annotated[Names, Field(min_length=1)] = ["directed"]
+    scoring: Annotated[Names, Field(min_length=1), AfterValidator(_lowered)] = ["directed"]
     """Scoring rules: `directed`, `undirected` or `net`. Each gets a leaderboard of its own."""
     variants: dict[str, dict[str, Any]] = {}
     """Named changes to the study, each run side by side with the others."""
