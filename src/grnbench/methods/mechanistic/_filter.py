@@ -13,9 +13,6 @@ from numba import njit
 
 from grnbench.core.arrays import Floats
 
-PRECISION = 1e-4
-"""No level is trusted to a smaller share of itself than this."""
-
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def innovation_variances(keep: Floats, process: Floats, noise: Floats) -> Floats:
@@ -92,16 +89,17 @@ def measurement_errors(residuals: Floats, keep: Floats, noise: Floats, variances
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def noise_variances(
-    sizes: Floats, levels: Floats, log_levels: Floats, inputs: Floats
-) -> tuple[Floats, Floats]:
-    """Give `process` and `noise` from the logs of their sizes, and the power of level in noise."""
-    process, noise = np.empty(len(levels)), np.empty(len(levels))
-    relative = math.exp(sizes[0]) + PRECISION**2
-    for row in range(len(levels)):
+def noise_variances(sizes: Floats, levels: Floats, inputs: Floats) -> tuple[Floats, Floats]:
+    """Give `process` and `noise`, for inputs of some scale.
+
+    `sizes` holds the log variances of production and of measurement, and the power of the level
+    in the latter. `levels` holds each row's log level, and the least variance of its measurement.
+    """
+    process, noise = np.empty(len(inputs)), np.empty(len(inputs))
+    relative = math.exp(sizes[0])
+    for row in range(len(inputs)):
         process[row] = relative * inputs[row] ** 2
-        noise[row] = math.exp(sizes[1] + sizes[2] * log_levels[row])
-        noise[row] += (PRECISION * levels[row]) ** 2
+        noise[row] = math.exp(sizes[1] + sizes[2] * levels[0, row]) + levels[1, row]
     return process, noise
 
 
@@ -121,14 +119,13 @@ def sample_sizes(
 
     `prior` holds their means and deviations. A jump may cost up to its threshold in log density.
     """
-    log_levels = np.log(levels)
     current = np.inf
     for move in range(len(jumps)):
         which = move % len(sizes)
         before = sizes[which]
         if move:
             sizes[which] = min(max(before + jumps[move], bounds[0, which]), bounds[1, which])
-        process, noise = noise_variances(sizes, levels, log_levels, inputs)
+        process, noise = noise_variances(sizes, levels, inputs)
         variances = innovation_variances(keep, process, noise)
         cost = error = 0.0
         for size in range(len(sizes)):

@@ -9,14 +9,16 @@ class Regime:
 
     rounds: int
     """Visits to every target, between which the shared priors are learnt."""
-    shapes: int
-    """Terms drawn for each source in a round."""
+    terms: int
+    """Terms drawn in a round, if that gives each regulator between 4 and 16."""
     sweeps: int
     """Gibbs sweeps in a visit."""
     slack: float
     """The prior deviation of a regulator's coefficient, whose prior mean is 1."""
     restart: bool
     """Whether each visit starts from the empty model, with the decay rate free to follow it."""
+    annealing: float
+    """How much coarser than at the end the data are taken to be in the first round."""
 
     # The parts of the model. The ablation in benchmarks/kinetic.py turns each off in turn.
     pulses: bool = True
@@ -26,11 +28,18 @@ class Regime:
     learnt_shapes: bool = True
     lag: bool = True
 
+    def group(self, regulators: int) -> int:
+        """Count the terms drawn for each source. Half of them activate."""
+        return 2 * min(max(round(self.terms / regulators / 2), 2), 8)
 
-NOISY = Regime(rounds=32, shapes=4, sweeps=3, slack=0.7, restart=False)
 
-SMOOTH = Regime(rounds=48, shapes=8, sweeps=8, slack=0.25, restart=True)
-"""Without noise, wrong models fit so well that a chain never leaves one."""
+NOISY = Regime(rounds=32, terms=400, sweeps=3, slack=0.7, restart=False, annealing=5000)
+SMOOTH = Regime(rounds=48, terms=1200, sweeps=8, slack=0.25, restart=True, annealing=1)
 
-SMOOTH_BELOW = 1e-5
-"""The relative noise variance below which the median gene counts as smooth."""
+
+def regime_for(series: int, noise: float) -> Regime:
+    """Choose by the number of series and the median gene's relative noise variance.
+
+    Many wrong models fit a few smooth curves so well that a chain would never leave one.
+    """
+    return SMOOTH if 0 < series <= 4 and noise < 1e-5 else NOISY

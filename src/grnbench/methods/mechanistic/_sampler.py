@@ -7,7 +7,7 @@ import numpy as np
 from grnbench.core.arrays import Floats, Ints
 from grnbench.core.experiment import Experiment
 from grnbench.core.parallel import spread
-from grnbench.methods.mechanistic._regime import NOISY, SMOOTH, SMOOTH_BELOW, Regime
+from grnbench.methods.mechanistic._regime import Regime, regime_for
 from grnbench.methods.mechanistic._selection import FIXED
 from grnbench.methods.mechanistic._target import Round, Target
 from grnbench.methods.mechanistic._terms import Pool, Shapes
@@ -16,6 +16,7 @@ from grnbench.methods.mechanistic._timeline import Timeline
 REGULATORS = 1.5
 """The number of regulators that a gene is expected to have, before any data."""
 
+PRECISION = 2e-5
 BACKGROUND_RANK = 24
 BLOCK = 16
 """Targets in one piece of parallel work."""
@@ -43,8 +44,7 @@ class Sampler:
         floors = np.where(measured > 0, measured, np.inf).min(axis=0)
         self.log_highest = np.log(measured.max(axis=0))
         roughness = _roughness(measured + floors)
-        smooth = timeline.follows.any() and np.median(roughness) < np.log(SMOOTH_BELOW)
-        self.regime = SMOOTH if smooth else NOISY
+        self.regime = regime_for(timeline.series.max() + 1, np.exp(np.median(roughness)))
         decays = _first_decays(timeline, measured + floors / 1000)
         perturbed = "" if experiment.perturbed is None else experiment.perturbed[timeline.samples]
         self.targets = [
@@ -63,7 +63,7 @@ class Sampler:
         """Sample, and average over the later half of the rounds."""
         regulators, series = len(self.regulators), regime.pulses * (self.timeline.series.max() + 1)
         prior = min(REGULATORS / regulators, 0.5)
-        shapes = Shapes(self._log_levels(regime), series, regime.shapes)
+        shapes = Shapes(self._log_levels(regime), series, regime.group(regulators))
         recent = np.tile([prior] * regulators + [0.1] * series, (len(self.targets), 1))
         total = np.zeros((len(self.targets), regulators, 2))
         decay_prior = float(np.median([target.decay for target in self.targets])), 1.0
@@ -74,24 +74,25 @@ class Sampler:
                 self.timeline,
                 self._log_levels(regime),
                 self._reading(regime),
-                regime.shapes,
+                shapes.group,
                 shapes.kinds,
                 shapes.draw(self.rng),
             )
             columns = pool.columns(np.arange(len(pool.kinds)), pool.shapes)
-            shared = Round(
-                regime, pool, np.pad(columns, [(0, 0), (0, FIXED)]), decay_prior, size_prior
-            )
+            columns = np.pad(columns, [(0, 0), (0, FIXED)])
+            precision = PRECISION * regime.annealing ** max(1 - number / burn, 0)
+            shared = Round(regime, pool, columns, precision, decay_prior, size_prior)
             odds = _prior_odds(recent, regulators, prior, regime.hubs)
             odds[self.regulators, np.arange(regulators)] = 0
             included, evidence = self._visit_all(shared, odds)
 
             recent += (np.minimum(included.sum(axis=2), 1) - recent) / 2
             if number >= burn:
-                total += included[:, :regulators] / (regime.rounds - burn)
+                total += included[:, :regulators] + self._unresolved(odds[:, :regulators], regime)
             if regime.learnt_shapes:
                 shapes.learn(*evidence, stride=2 if number < burn else 1)
             decay_prior, size_prior = self._learnt_priors(decay_prior[1])
+        total /= regime.rounds - burn
         return Posterior(total[..., 0].T, total[..., 1].T, prior)
 
     def _visit_all(self, shared: Round, odds: Floats) -> tuple[Floats, tuple[Ints, Floats, Floats]]:
@@ -120,6 +121,12 @@ class Sampler:
         parts = [drawn, *(part for _, held in blocks for part in held)]
         terms, shapes, weights = map(np.concatenate, zip(*parts, strict=True))
         return included, (terms, shapes, weights)
+
+    def _unresolved(self, odds: Floats, regime: Regime) -> Floats:
+        """Share out each target's background, whose size counts regulators not yet told apart."""
+        sizes = np.minimum([[target.background] for target in self.targets], REGULATORS)
+        shares = odds / (odds.sum(axis=1, keepdims=True) + 1e-300)
+        return (regime.background * sizes * shares / 2)[..., None]
 
     def _log_levels(self, regime: Regime) -> Floats:
         """Give regulators' levels. A smoothed steady state would only echo the other genes."""

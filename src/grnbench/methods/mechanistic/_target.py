@@ -17,7 +17,7 @@ from grnbench.methods.mechanistic._terms import PULSE, Pool
 from grnbench.methods.mechanistic._timeline import Timeline
 
 LOG_DECAY = (-6.0, 3.0)
-SIZE_BOUNDS = np.array([[-16.0, -28.0, 0.0], [3.0, 3.0, 2.0]])
+SIZE_BOUNDS = np.array([[-20.0, -28.0, 0.0], [3.0, 3.0, 2.0]])
 SIZE_JUMPS = np.resize([1.0, 0.5, 0.2], 13)
 INTERCEPT_VARIANCE = 100.0
 
@@ -30,6 +30,8 @@ class Round:
     pool: Pool
     columns: Floats
     """The pool's terms, with room for the `FIXED` columns."""
+    precision: float
+    """No level is trusted to a smaller share of itself than this."""
     decay_prior: tuple[float, float]
     size_prior: Floats
 
@@ -77,7 +79,7 @@ class Target:
 
     def visit(self, shared: Round, background: Floats, odds: Floats) -> Floats:
         """Move the chain on, and give each term's probability. Held terms keep their shapes."""
-        self._linearise()
+        self._linearise(shared.precision)
         rows, pool, slack = self._rows(self.decay), shared.pool, shared.regime.slack
         decay_mean, decay_deviation = shared.decay_prior
         if restart := shared.regime.restart:
@@ -122,11 +124,11 @@ class Target:
         )
         return included
 
-    def _linearise(self) -> None:
+    def _linearise(self, precision: float) -> None:
         """Choose the production about which to linearise, and the levels that set the noise."""
-        self.levels = np.maximum(self.average, 0) + self.floor
-        self.log_levels = np.log(self.levels)
-        noise = _filter.noise_variances(self.sizes, self.levels, self.log_levels, self.silence)[1]
+        levels = np.maximum(self.average, 0) + self.floor
+        self.levels = np.array([np.log(levels), (precision * levels) ** 2])
+        noise = _filter.noise_variances(self.sizes, self.levels, self.silence)[1]
         keep = self.timeline.kept(self.decay)
         implied = (self.smoothed - keep * self.smoothed[self.timeline.before]) / (1 - keep)
         self.production = np.maximum(implied, np.maximum(self.production, np.sqrt(noise)) / 10)
@@ -136,9 +138,7 @@ class Target:
     def _rows(self, decay: float) -> Rows:
         keep = self.timeline.kept(decay)
         scale = (1 - keep) * self.shifted
-        process, noise = _filter.noise_variances(
-            self.sizes, self.levels, self.log_levels, scale * self.silence
-        )
+        process, noise = _filter.noise_variances(self.sizes, self.levels, scale * self.silence)
         expected = keep * self.measured[self.timeline.before] + (1 - keep) * self.production
         response = np.log(self.shifted) + (self.measured - expected) / scale
         variances = _filter.innovation_variances(keep, process, noise)

@@ -56,12 +56,13 @@ class Timeline:
     def read(self, values: Floats, multiples: Floats) -> Floats:
         """Add multiples of the change in values across each step, and of their bend within it."""
         change = values - values[self.before]
-        earlier, later = self._neighbours
-        lengths = np.where(self.follows, self.steps, 1)[:, None]
-        slopes, middles = change / lengths, np.cumsum(lengths, axis=0) - lengths / 2
-        distances = np.where((later > earlier)[:, None], middles[later] - middles[earlier], 1)
-        bend = (slopes[later] - slopes[earlier]) * (lengths**2 / distances)
-        return values + multiples[0] * change + multiples[1] * bend
+        return values + multiples[0] * change + multiples[1] * self.bends(values)
+
+    def bends(self, values: Floats) -> Floats:
+        """Give the second derivative of values within each step, times its squared length."""
+        earlier, later, lengths, factors = self._neighbours
+        slopes = (values - values[self.before]) / lengths
+        return (slopes[later] - slopes[earlier]) * factors
 
     def pulses(self, series: Ints, durations: Floats) -> Floats:
         """Give the share of each step that falls within the first `durations` of some series."""
@@ -69,12 +70,15 @@ class Timeline:
         return np.clip((durations - starts) / lengths, 0, 1) * (self.series[:, None] == series)
 
     @cached_property
-    def _neighbours(self) -> tuple[Ints, Ints]:
-        """The steps on either side of each step; the step itself where there is none."""
+    def _neighbours(self) -> tuple[Ints, Ints, Floats, Floats]:
+        """The steps on either side of each step (itself, if none), its length, and their weight."""
         rows = np.arange(len(self.steps))
         earlier = rows - (self.follows & self.follows[self.before])
         later = rows + (self.follows & np.roll(self.follows, -1))
-        return earlier, later
+        lengths = np.where(self.follows, self.steps, 1)
+        middles = np.cumsum(lengths) - lengths / 2
+        distances = np.where(later > earlier, middles[later] - middles[earlier], 1)
+        return earlier, later, lengths[:, None], (lengths**2 / distances)[:, None]
 
     @cached_property
     def _spans(self) -> tuple[Floats, Floats]:
@@ -93,7 +97,9 @@ def _is_ordered(experiment: Experiment) -> bool:
     They show it if the mean autocorrelation, or the strongest correlation between any two genes
     one row apart, is higher than in every shuffle of the rows.
     """
-    if any(part is not None for part in (experiment.time, experiment.series, experiment.pseudotime)):
+    if any(
+        part is not None for part in (experiment.time, experiment.series, experiment.pseudotime)
+    ):
         return True
     before, after, _ = experiment.transitions()
     values, rows = standardise(experiment.values), np.union1d(before, after)

@@ -32,9 +32,9 @@ def scores_of(sampler: Sampler, regime: Regime) -> Scores:
     """Run a sampler, and score every pair of its genes."""
     genes, rows = len(sampler.targets), len(sampler.timeline.steps)
     signed = np.zeros((2, genes, genes))
-    if not len(sampler.regulators):
+    if not (regulators := len(sampler.regulators)):
         return Scores(signed[0])
-    terms = regime.shapes * (len(sampler.regulators) + sampler.timeline.series.max() + 1)
+    terms = regime.group(regulators) * (regulators + sampler.timeline.series.max() + 1)
     refuse_if_slow("kinetic", regime.rounds * genes * (5e-4 + 3e-9 * terms * rows))
     posterior = sampler.run(regime)
     signed[:, sampler.regulators] = posterior.activates, posterior.inhibits
