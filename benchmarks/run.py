@@ -5,11 +5,11 @@ import importlib
 import os
 
 USUAL = ("estimators", "peers", "table1")
-SUITES = (*USUAL, "scale")
+SUITES = (*USUAL, "scale", "width")
 
 
 def main() -> None:
-    """Run the suites that are named, or all but the long `scale`."""
+    """Run the suites that are named, or all but `scale` and `width`."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)}")
     suites = parser.parse_args().suites or USUAL
