@@ -191,3 +191,16 @@ def test_shipped_studies_meet_the_schema(path):
     jsonschema.validate(study, schema())
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(study | {"simulation": {"nois": 1}}, schema())
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ("scoring: net", "table1.mi.scoring: the study does not run 'directed:truth=activating'"),
+        ("table1: {te: {kernel: kde}}", "table1.te.kernel: .* 'kde'.* one of box, ksg1"),
+        ("variants: {v: {estimators: ksg1}}", "variants.v: table1.mi.kernel: .* 'box'"),
+    ],
+)
+def test_a_reading_of_table1_must_name_what_the_study_runs(plan, change, message):
+    with pytest.raises(InputError, match=message):
+        plan(f"extends: table1\n{change}")

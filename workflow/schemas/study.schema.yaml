@@ -312,7 +312,7 @@ $defs:
         $ref: '#/$defs/Measure'
         default:
           kernel: box
-          scoring: undirected
+          scoring: directed
         description: The mutual information columns.
       te:
         $ref: '#/$defs/Measure'

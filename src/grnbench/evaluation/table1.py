@@ -1,11 +1,13 @@
 """Table 1 of Budden & Crampin 2016, and ours beside it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, ConfigDict
 
+from grnbench.core.errors import InputError
 from grnbench.core.specs import name_in
+from grnbench.methods.combination import Combination
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,12 +40,26 @@ class Reading(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
-    mi: Measure = Measure(scoring="undirected")
+    mi: Measure = Measure()
     """The mutual information columns."""
     te: Measure = Measure()
     """The transfer entropy columns."""
     note: str = ""
     """What the reading assumes, printed under the table."""
+
+    def check(self, combinations: Sequence[Combination], scorings: Sequence[str]) -> None:
+        """Refuse to read a measure that is run, but not in the way that the reading names."""
+        for measure, read in (("mi", self.mi), ("te", self.te)):
+            run = [name_in(c.estimator) for c in combinations if name_in(c.method) == measure]
+            for key, named, offered in (
+                ("scoring", read.scoring, scorings),
+                ("kernel", read.kernel, run),
+            ):
+                if run and named not in offered:
+                    raise InputError(
+                        f"table1.{measure}.{key}: the study does not run {named!r}; "
+                        f"add it, name one of {', '.join(offered)}, or leave `table1:` empty"
+                    )
 
 
 def cells(summary: "pd.DataFrame", reading: Reading, samples: Mapping[str, int]) -> "pd.DataFrame":

@@ -1,6 +1,7 @@
 """Spell a study out: each collection and data set, at each point of each sweep and variant."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from grnbench.core.errors import InputError, collecting_notices
 from grnbench.core.limits import check_gene_count, check_table_size
 from grnbench.core.names import slug
 from grnbench.evaluation.scoring import Scoring
+from grnbench.evaluation.table1 import PAPER
 from grnbench.methods.combination import Combination
 from grnbench.networks.settings import Collection
 from grnbench.simulation.settings import Protocol
@@ -171,6 +173,9 @@ class Expansion:
                 require_needs(combination, offered)
         labels = {"collection": draft.source.name} | {k: draft.keys.get(k) for k in self.swept}
         scorings = list(dict.fromkeys(draft.study.scoring))
+        if draft.study.table1 and draft.source.name in PAPER:
+            with at("variants", labels["variant"]) if "variant" in labels else nullcontext():
+                draft.study.table1.check(self._grids[key], scorings)
         return Setting(labels, draft.source, draft.protocol, self._grids[key], scorings)
 
 
