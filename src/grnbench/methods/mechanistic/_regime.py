@@ -33,7 +33,7 @@ class Regime:
         return 2 * min(max(round(self.terms / regulators / 2), 2), 8)
 
 
-NOISY = Regime(rounds=32, terms=400, sweeps=3, slack=0.7, restart=False, annealing=5000)
+NOISY = Regime(rounds=32, terms=400, sweeps=3, slack=0.7, restart=False, annealing=1e4)
 SMOOTH = Regime(rounds=48, terms=1200, sweeps=8, slack=0.25, restart=True, annealing=1)
 
 

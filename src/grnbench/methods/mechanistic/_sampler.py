@@ -16,7 +16,7 @@ from grnbench.methods.mechanistic._timeline import Timeline
 REGULATORS = 1.5
 """The number of regulators that a gene is expected to have, before any data."""
 
-PRECISION = 2e-5
+PRECISION = 1e-5
 BACKGROUND_RANK = 24
 BLOCK = 16
 """Targets in one piece of parallel work."""
@@ -41,6 +41,7 @@ class Sampler:
         measured = experiment.values[timeline.samples]
         measured = measured - np.minimum(measured.min(axis=0), 0)
         measured /= measured.mean(axis=0)
+        measured[measured < 1e-30] = 0  # variances, which go as squares, would underflow
         floors = np.where(measured > 0, measured, np.inf).min(axis=0)
         self.log_highest = np.log(measured.max(axis=0))
         roughness = _roughness(measured + floors)

@@ -176,6 +176,8 @@ class Target:
         errors = _filter.measurement_errors(likeliest, rows.keep, rows.noise, rows.variances)
         self.smoothed = self.measured - errors
         self.average = (self.average + self.smoothed) / 2
+        # A settled series repeats its rounding error, which would pass for no noise at all.
+        repeats = shared.regime.restart & (self.measured == self.measured[self.timeline.before])
         _filter.sample_sizes(
             self.sizes,
             shared.size_prior,
@@ -187,7 +189,7 @@ class Target:
             drawn,
             rows.keep,
             self.levels,
-            rows.scale * self.silence,
+            np.where(repeats, np.inf, rows.scale * self.silence),
         )
         heard = np.isfinite(self.silence)
         process = np.exp(self.sizes[0]) * (rows.scale[heard] ** 2).sum()

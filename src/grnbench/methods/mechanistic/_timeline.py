@@ -95,14 +95,15 @@ def _is_ordered(experiment: Experiment) -> bool:
     """Tell whether rows follow one another in time: as the table says, or else as they show.
 
     They show it if the mean autocorrelation, or the strongest correlation between any two genes
-    one row apart, is higher than in every shuffle of the rows.
+    one row apart, is higher than in every shuffle. Replicates of one knockout are alike in any
+    order, so rows are shuffled only among those of the same perturbation.
     """
     if any(
         part is not None for part in (experiment.time, experiment.series, experiment.pseudotime)
     ):
         return True
     before, after, _ = experiment.transitions()
-    values, rows = standardise(experiment.values), np.union1d(before, after)
+    values = standardise(experiment.values)
 
     def dependence() -> tuple[float, float]:
         products = values[before].T @ values[after]
@@ -110,6 +111,7 @@ def _is_ordered(experiment: Experiment) -> bool:
 
     observed, rng, shuffled = dependence(), experiment.rng("kinetic", "order"), []
     for _ in range(SHUFFLES):
-        values[rows] = values[rng.permutation(rows)]
+        for rows in experiment.runs:
+            values[rows] = values[rng.permutation(rows)]
         shuffled.append(dependence())
-    return bool((observed > np.max(shuffled, axis=0)).any())
+    return bool((observed > np.max(shuffled, axis=0) + 1e-9).any())

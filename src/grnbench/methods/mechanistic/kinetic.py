@@ -6,7 +6,7 @@ from grnbench.core.experiment import Experiment
 from grnbench.core.scores import Scores
 from grnbench.methods.budget import refuse_if_slow
 from grnbench.methods.definition import method
-from grnbench.methods.mechanistic._regime import Regime
+from grnbench.methods.mechanistic._regime import NOISY, Regime
 from grnbench.methods.mechanistic._sampler import Sampler
 
 LEAST_PROBABILITY = 1e-30
@@ -24,19 +24,18 @@ def kinetic(experiment: Experiment) -> Scores:
     The score is log(posterior / prior probability): above 0 the data favour the edge, below 0
     they speak against it. Edges with a probability above one half are kept, and all have signs.
     """
+    if not experiment.candidates.any():
+        return Scores(np.zeros((len(experiment.genes),) * 2))
+    _refuse_if_slow(experiment, NOISY)  # the cheaper regime, before any work
     sampler = Sampler(experiment)
+    _refuse_if_slow(experiment, sampler.regime)
     return scores_of(sampler, sampler.regime)
 
 
 def scores_of(sampler: Sampler, regime: Regime) -> Scores:
     """Run a sampler, and score every pair of its genes."""
-    genes, rows = len(sampler.targets), len(sampler.timeline.steps)
+    posterior, genes = sampler.run(regime), len(sampler.targets)
     signed = np.zeros((2, genes, genes))
-    if not (regulators := len(sampler.regulators)):
-        return Scores(signed[0])
-    terms = regime.group(regulators) * (regulators + sampler.timeline.series.max() + 1)
-    refuse_if_slow("kinetic", regime.rounds * genes * (5e-4 + 3e-9 * terms * rows))
-    posterior = sampler.run(regime)
     signed[:, sampler.regulators] = posterior.activates, posterior.inhibits
     probability = np.maximum(signed.sum(axis=0), LEAST_PROBABILITY)
     return Scores(
@@ -44,3 +43,11 @@ def scores_of(sampler: Sampler, regime: Regime) -> Scores:
         signs=np.sign(signed[0] - signed[1]).astype(np.int8),
         kept=probability > 0.5,
     )
+
+
+def _refuse_if_slow(experiment: Experiment, regime: Regime) -> None:
+    samples, genes = experiment.values.shape
+    regulators = np.count_nonzero(experiment.candidates)
+    terms = regime.group(regulators) * (regulators + len(experiment.runs))
+    visit = 4e-4 + 1e-6 * samples + 1e-9 * terms * samples * (2 + regime.sweeps / 2)
+    refuse_if_slow("kinetic", regime.rounds * genes * visit)
