@@ -20,6 +20,7 @@ from grnbench.jobs.evaluation import Findings
 from grnbench.jobs.networks import make_networks
 from grnbench.jobs.report import write_report
 from grnbench.jobs.summary import summarise
+from grnbench.jobs.table1 import write_table1
 from grnbench.report.credits import credits
 from grnbench.study.plan import Plan
 
@@ -64,6 +65,8 @@ def stage(folder, text):
     for spec, path in zip(plan.assayed.values(), accuracy, strict=True):
         write_table(measure(spec, plan.study.accuracy, 0), path)
     summarise(plan.summary_job(), metrics, accuracy, results)
+    if plan.study.table1:
+        write_table1(results)
     write_report(job, results, processes=1)
     (results / ".complete").touch()
     return results

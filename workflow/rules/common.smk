@@ -13,6 +13,7 @@ NETWORKS = "results/{study}/networks/{source}.npz"
 EXPERIMENTS = "results/{study}/simulation/{batch}.npz"
 SCORES = "results/{study}/inference/{batch}/{combination}.npz"
 BLOCK = "results/{study}/inference/{batch}/{combination}/{block}.tmp"
+TABLE1 = "results/{study}/table1.tsv"
 PASSING_SCORES = "results/{study}/inference/{batch}/{combination}.tmp"
 
 
@@ -153,7 +154,11 @@ def study_targets():
     return [name for name in RUN.studies if name not in taken]
 
 
+def table1_of(study):
+    return [TABLE1.format(study=study)] if RUN.plan(study).study.table1 else []
+
+
 def final_files(study):
     """What a finished study holds. Any of these that is deleted is made again."""
     made = [*rules.summarise.output, *rules.write_report.output, *rules.verdict.output]
-    return [path.replace("{study}", study) for path in map(str, made)]
+    return lambda _: table1_of(study) + [path.format(study=study) for path in made]

@@ -65,3 +65,23 @@ rule summarise:
         job=lambda w: plan(w).summary_job(),
     script:
         "../../scripts/summarise.py"
+
+
+rule compare_with_paper:
+    """Pick the cells of Table 1 from the summary."""
+    input:
+        "results/{study}/summary.tsv",
+        "results/{study}/study.json",
+    output:
+        TABLE1,
+    log:
+        "results/{study}/logs/table1.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
+    params:
+        code=lambda w: fingerprints.of_modules("jobs.table1"),
+    script:
+        "../../scripts/write_table1.py"

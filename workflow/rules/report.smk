@@ -6,6 +6,7 @@ rule write_report:
     input:
         rules.summarise.output,
         drawn_archives,
+        lambda w: table1_of(w.study),
     output:
         page=report(
             "results/{study}/report.html",

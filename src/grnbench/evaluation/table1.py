@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from pydantic import BaseModel, ConfigDict
-
 from grnbench.core.errors import InputError
+from grnbench.core.keys import Keys
 from grnbench.core.specs import name_in
 from grnbench.methods.combination import Combination
 
@@ -24,10 +23,8 @@ PAPER = {
 """The paper's mean AUC and its standard deviation, for each collection and each of `COLUMNS`."""
 
 
-class Measure(BaseModel):
+class Measure(Keys):
     """Which results stand for the two columns of one measure."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
     kernel: str = "box"
     """The name of the estimator in the kernel column."""
@@ -35,10 +32,8 @@ class Measure(BaseModel):
     """The scoring rule, which must be one of the study's."""
 
 
-class Reading(BaseModel):
+class Reading(Keys):
     """How the study's results are read as the cells of Table 1."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
     mi: Measure = Measure()
     """The mutual information columns."""

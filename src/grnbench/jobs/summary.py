@@ -11,10 +11,8 @@ import pandas as pd
 
 from grnbench.core.atomic import replacing
 from grnbench.evaluation.leaderboard import COMBINATION, board_keys, compare, rank
-from grnbench.evaluation.table1 import Reading, cells
 from grnbench.formats.tables import read_table, write_table
 from grnbench.jobs.support import Job
-from grnbench.study.loading import merged
 
 COLUMNS = {
     "scores": ["scoring", "auroc", "aupr", "seconds"],
@@ -48,9 +46,7 @@ def summarise(job: Job, metrics: Sequence[str], accuracy: Sequence[str], folder:
     }
     if accuracy:
         tables["accuracy"] = pd.concat(map(read_table, accuracy))
-    if manifest["study"]["table1"]:
-        tables |= _table1(tables["summary"], manifest)
-    for name in ("accuracy", "table1", "variants"):
+    for name in ("accuracy", "table1", "variants"):  # only some studies have these
         (folder / f"{name}.tsv").unlink(missing_ok=True)
     for name, table in tables.items():
         write_table(table.drop(columns="setting", errors="ignore"), folder / f"{name}.tsv")
@@ -90,27 +86,3 @@ def _similarity(records: list[dict[str, Any]]) -> pd.DataFrame:
     ]
     table = pd.DataFrame(rows, columns=[*names, "spearman"])
     return table.groupby(names, sort=False, as_index=False).mean().round(9)
-
-
-def _table1(summary: pd.DataFrame, manifest: dict[str, Any]) -> dict[str, pd.DataFrame]:
-    """With variants, `variants` has the cells of each, and `table1` those of the first."""
-    study = manifest["study"]
-    found = {
-        name: _cells(summary, manifest, name, merged(study, changes).get("table1", {}))
-        for name, changes in (study["variants"] or {None: {}}).items()
-    }
-    tables = {"table1": next(iter(found.values()))}
-    if study["variants"]:
-        tables["variants"] = pd.concat(found, names=["variant"]).reset_index("variant")
-    return tables
-
-
-def _cells(
-    summary: pd.DataFrame, manifest: dict[str, Any], variant: str | None, reading: dict[str, Any]
-) -> pd.DataFrame:
-    """Where several results fit a cell, take the first that the study lists, never the best."""
-    settings = [each for each in manifest["settings"] if each["labels"].get("variant") == variant]
-    samples = {each["labels"]["collection"]: each.get("samples") for each in reversed(settings)}
-    rows = summary if variant is None else summary[summary["variant"] == variant]
-    listed = pd.DataFrame(manifest["combinations"], columns=COMBINATION)
-    return cells(listed.merge(rows) if len(rows) else rows, Reading(**reading), samples)
