@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from grnbench.core.arrays import Floats, Ints, Labels, Mask, present
+from grnbench.core.arrays import Floats, Ints, Labels, Mask, present, varies
 from grnbench.core.columns import Columns
 from grnbench.core.errors import NotApplicable
 from grnbench.core.seeds import stream
@@ -42,6 +42,11 @@ class Experiment:
     def candidates(self) -> Mask:
         """Mark the genes that may regulate."""
         return np.isin(self.genes, self.genes if self.regulators is None else self.regulators)
+
+    @cached_property
+    def varying(self) -> Mask:
+        """Mark the genes that move by more than rounding error."""
+        return varies(self.values)
 
     @property
     def perturbs(self) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grnbench.core.arrays import Floats, Ints, present, varies
+from grnbench.core.arrays import Floats, Ints, present
 from grnbench.core.errors import InputError, NotApplicable, listing, notify
 from grnbench.core.experiment import Experiment
 from grnbench.core.scores import Scores
@@ -73,7 +73,7 @@ def join_blocks(combination: Combination, experiment: Experiment, blocks: list[F
 
 def report_idle_genes(experiment: Experiment) -> None:
     """Name, in one notice, the genes that score 0 whatever the method."""
-    idle = [experiment.genes[gene] for gene in np.flatnonzero(~varies(experiment.values))]
+    idle = [experiment.genes[gene] for gene in np.flatnonzero(~experiment.varying)]
     if idle:
         notify(f"genes that are constant or have no values score 0: {listing(idle)}")
 
@@ -105,7 +105,7 @@ def _usable(method: Method, experiment: Experiment) -> Experiment:
 
 
 def _order(experiment: Experiment) -> Ints:
-    active = np.flatnonzero(varies(experiment.values))
+    active = np.flatnonzero(experiment.varying)
     draws = derive_each(experiment.seed, "order", experiment.genes)
     return active[np.argsort(draws[active])]
 
