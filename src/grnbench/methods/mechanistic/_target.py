@@ -152,7 +152,7 @@ class Target:
     def _refit(self, columns: Floats, prior: Floats, shared: Round) -> None:
         """Update decay, levels and noise, given a model whose last column is the `_slope`."""
         rng, (mean, deviation) = self.rng, shared.decay_prior
-        normal = rng.standard_normal(columns.shape[1])
+        normal = rng.standard_normal(len(columns.T))
 
         def fit(decay: float) -> tuple[float, float, Rows, Floats]:
             rows = self._rows(decay)

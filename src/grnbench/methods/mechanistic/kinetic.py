@@ -47,7 +47,7 @@ def scores_of(sampler: Sampler, regime: Regime) -> Scores:
 
 def _refuse_if_slow(experiment: Experiment, regime: Regime) -> None:
     samples, genes = experiment.values.shape
-    regulators = np.count_nonzero(experiment.candidates)
+    regulators = int(experiment.candidates.sum())
     terms = regime.group(regulators) * (regulators + len(experiment.runs))
     visit = 4e-4 + 1e-6 * samples + 1e-9 * terms * samples * (2 + regime.sweeps / 2)
     refuse_if_slow("kinetic", regime.rounds * genes * visit)
