@@ -6,7 +6,7 @@ import numpy as np
 from scipy.stats import false_discovery_control
 from tqdm import trange
 
-from grnbench.core.arrays import ROUNDING, Floats, varies
+from grnbench.core.arrays import ROUNDING, Floats
 from grnbench.core.errors import InputError, Notice, notify
 from grnbench.core.experiment import Experiment
 from grnbench.core.parallel import thread_count, working
@@ -46,7 +46,7 @@ def p_values(
 
     asked = experiment.candidates[:, None] & ~np.eye(len(observed), dtype=np.bool_)
     p = np.where(asked, (reached + 1) / (permutations + 1), np.nan)
-    moving = varies(experiment.values)
+    moving = experiment.varying
     pooled = asked & moving[:, None] & moving
     records = _standing(best, total - best, squares - best**2, permutations - 1)[pooled]
     unbeaten = pooled & (reached == 0)

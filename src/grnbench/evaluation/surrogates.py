@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import ndtri
 
-from grnbench.core.arrays import Floats, Mask, standardise, varies
+from grnbench.core.arrays import Floats, Mask, standardise
 from grnbench.core.experiment import Experiment
 from grnbench.core.ties import mean_ranks
 from grnbench.evaluation.autoregression import Autoregression
@@ -25,7 +25,7 @@ class Surrogates:
 
     def __init__(self, experiment: Experiment) -> None:
         self._experiment = experiment
-        self._free: Mask = ~np.isnan(experiment.values) & varies(experiment.values)
+        self._free: Mask = ~np.isnan(experiment.values) & experiment.varying
         if experiment.perturbed is not None:
             self._free &= experiment.perturbed[:, None] != np.array(experiment.genes)
         self._steady = np.ones(len(experiment.values), dtype=np.bool_)
