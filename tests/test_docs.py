@@ -8,6 +8,7 @@ import subprocess
 from functools import cache
 from urllib.parse import unquote, urlsplit
 
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 from markdown_it import MarkdownIt
@@ -162,3 +163,14 @@ def test_every_link_leads_somewhere(page):
         if not target.exists() or (link.fragment and unquote(link.fragment) not in anchors(target)):
             broken.append(link.geturl())
     assert not broken
+
+
+def test_the_readme_shows_the_published_table():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    table = pd.read_csv(PUBLISHED / "table1/table1.tsv", sep="\t")
+    assert len(table) == 20
+    for collection, rows in table.groupby("collection"):
+        cells = [f"{row.mean:.3f} ({row.paper_mean:.3f})" for row in rows.itertuples()]
+        assert f"| {collection} | {' | '.join(cells)} |" in readme
+    rmse = ((table["mean"] - table["paper_mean"]) ** 2).mean() ** 0.5
+    assert f"**{rmse:.3f}**" in readme
