@@ -27,7 +27,7 @@ collections:
 keep_scores: false
 """
 
-HEADER = ["study", "planning", "wall time", "CPU time", "peak memory"]
+HEADER = ["study", "planning", "CPU time", "peak memory"]
 
 
 def measured(label: str, study: str) -> list[str]:
@@ -39,7 +39,7 @@ def measured(label: str, study: str) -> list[str]:
         planning = cost_of([*command, "--dry-run"], cwd=folder, env=variables)
         start = _children_seconds()
         run = cost_of(command, cwd=folder, env=variables)
-    times = planning.seconds, run.seconds, _children_seconds() - start
+    times = planning.seconds, _children_seconds() - start
     return [label, *map(duration, times), f"{run.gibibytes:.2f} GiB"]
 
 

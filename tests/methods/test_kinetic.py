@@ -112,10 +112,13 @@ def test_rows_in_no_order_are_read_as_steady_states():
 
 @pytest.mark.filterwarnings("error")
 def test_finds_the_direction_in_a_linear_autoregression_without_a_time_column():
-    values = np.random.default_rng(5).normal(size=(150, GENES))
-    for row in range(1, 150):
-        values[row] += 0.7 * values[row - 1] @ network()
-    assert precision(kinetic(experiment_of(values)).values, network()) > 0.95
+    found = []
+    for seed in range(8):
+        values = np.random.default_rng(seed).normal(size=(150, GENES))
+        for row in range(1, 150):
+            values[row] += 0.5 * values[row - 1] + 0.7 * values[row - 1] @ network()
+        found.append(precision(kinetic(experiment_of(values, seed=seed)).values, network()))
+    assert np.mean(found) > 0.95
 
 
 def test_units_of_time_and_of_each_gene_change_nothing():

@@ -26,7 +26,7 @@ def innovation_variances(keep: Floats, process: Floats, noise: Floats) -> Floats
     return variances
 
 
-@njit(cache=True, nogil=True, fastmath={"contract"}, error_model="numpy")
+@njit(cache=True, nogil=True, error_model="numpy")
 def whiten(
     columns: Floats, scale: Floats, keep: Floats, noise: Floats, variances: Floats
 ) -> Floats:

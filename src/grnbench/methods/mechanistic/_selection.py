@@ -21,7 +21,8 @@ FIXED = 3
 LOG_BACKGROUND = (-14.0, 3.0)
 """The range of the background's log size, over which its prior is flat."""
 
-kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+# No fastmath: it rounds differently from one compilation to the next, and a chain would not repeat.
+kernel = njit(cache=True, nogil=True, error_model="numpy")
 
 
 @kernel
