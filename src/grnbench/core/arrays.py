@@ -30,6 +30,11 @@ def column_products(a: Floats, b: Floats) -> Floats:
     return np.einsum("ij,ij->j", a, b)
 
 
+def ranges(starts: Ints, sizes: Ints) -> Ints:
+    """Give `range(start, start + size)` for each start and size, one after another."""
+    return np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes)
+
+
 def standardise(values: Floats) -> Floats:
     """Give each complete column mean 0 and sample deviation 1. A constant one becomes 0."""
     centred = values - values.mean(axis=0)

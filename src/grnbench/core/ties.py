@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grnbench.core.arrays import ROUNDING, Floats, Ints, Mask
+from grnbench.core.arrays import ROUNDING, Floats, Ints, Mask, ranges
 
 NOTHING = 1e-14
 """The rounding error left in a score of 0, as a share of the largest score (or of 1, if less)."""
@@ -39,8 +39,7 @@ def mean_ranks(scores: Floats) -> Floats:
     starts, ends = tied_stretches(scores[order])
     sizes = ends - starts
     places = np.arange(1.0, len(scores) + 1)
-    tied = np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes)
-    places[tied] = np.repeat((starts + ends + 1) / 2, sizes)
+    places[ranges(starts, sizes)] = np.repeat((starts + ends + 1) / 2, sizes)
     ranks = np.empty(len(scores))
     ranks[order] = places
     return ranks

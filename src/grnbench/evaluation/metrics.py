@@ -112,8 +112,7 @@ def assess(
     truth: Network,
     scoring: str = "directed",
     regulators: Sequence[str] | None = None,
-    line_order: Floats | None = None,
 ) -> dict[str, float]:
     """Check that the truth is about these genes, and measure the ranking."""
     check_overlap(genes, truth)
-    return Assessment(genes, scores, truth, scoring, regulators).metrics(line_order)
+    return Assessment(genes, scores, truth, scoring, regulators).metrics()

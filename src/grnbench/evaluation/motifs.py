@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from grnbench.core.arrays import Ints, Mask
+from grnbench.core.arrays import Ints, Mask, ranges
 from grnbench.evaluation.ranking import Ranking
 from grnbench.evaluation.scoring import Matched
 
@@ -45,8 +45,7 @@ def _joined(left: Pairs, right: Pairs, genes: int) -> Pairs:
     counts = np.bincount(right[0], minlength=genes)
     repeats = counts[left[0]]
     first = (np.cumsum(counts) - counts)[left[0]]
-    positions = np.arange(repeats.sum()) + np.repeat(first - np.cumsum(repeats) + repeats, repeats)
-    return np.repeat(left[1], repeats), right[1][positions]
+    return np.repeat(left[1], repeats), right[1][ranges(first, repeats)]
 
 
 def _level(ranking: Ranking, matched: Matched, pairs: Pairs) -> float:

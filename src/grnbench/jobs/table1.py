@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
+from grnbench.core.merging import merged
 from grnbench.evaluation.leaderboard import COMBINATION
 from grnbench.evaluation.table1 import Reading, cells
 from grnbench.formats.tables import read_table, write_table
-from grnbench.study.loading import merged
 
 
 def write_table1(folder: Path) -> None:

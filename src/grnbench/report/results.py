@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from grnbench.core.experiment import Experiment
+from grnbench.core.merging import merged
 from grnbench.core.network import Network
 from grnbench.core.specs import name_in
 from grnbench.evaluation.leaderboard import board_keys
@@ -149,10 +150,7 @@ def _reading(study: dict[str, Any]) -> Reading | None:
     if not study["table1"]:
         return None
     first: dict[str, Any] = next(iter(study["variants"].values()), {})
-    keys = dict(study["table1"])
-    for name, change in (first.get("table1") or {}).items():
-        keys[name] = keys[name] | change if isinstance(change, dict) else change
-    return Reading(**keys)
+    return Reading(**merged(study["table1"], first.get("table1") or {}))
 
 
 def _joined(table: pd.DataFrame, side: str = "") -> "pd.Series[str]":

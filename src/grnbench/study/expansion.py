@@ -8,6 +8,7 @@ from typing import Any
 
 from grnbench.core.errors import InputError, collecting_notices
 from grnbench.core.limits import check_gene_count, check_table_size
+from grnbench.core.merging import merged
 from grnbench.core.names import slug
 from grnbench.evaluation.scoring import Scoring
 from grnbench.evaluation.table1 import PAPER
@@ -17,7 +18,6 @@ from grnbench.simulation.settings import Protocol
 from grnbench.study.checking import at, checked
 from grnbench.study.datasets import find_file, is_absent, locate
 from grnbench.study.grid import combinations, require_needs
-from grnbench.study.loading import merged
 from grnbench.study.settings import CollectionEntry, Dataset, Grid, Study
 from grnbench.study.sources import Source, offered_by_data, offered_by_design
 from grnbench.study.sweeps import points, swept_keys

@@ -8,6 +8,7 @@ from ruamel.yaml import YAML, MappingNode, SafeConstructor, ScalarNode, Sequence
 from ruamel.yaml.error import MarkedYAMLError
 
 from grnbench.core.errors import InputError
+from grnbench.core.merging import merged
 from grnbench.study.checking import at
 from grnbench.study.locations import find_study
 
@@ -44,26 +45,6 @@ def read_study(path: Path, descendants: tuple[Path, ...] = ()) -> dict[str, Any]
     if raw.get("folder"):
         raw["folder"] = str(path.parent / Path(str(raw["folder"])).expanduser())
     return merged(base, raw)
-
-
-def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Lay changes over a mapping, key by key at every depth. An empty value removes its key."""
-    result = dict(base)
-    for key, value in changes.items():
-        if value is None:
-            result.pop(key, None)
-        elif isinstance(value, dict):
-            inherited = result.get(key)
-            both = isinstance(inherited, dict)
-            result[key] = merged(result[key], value) if both else _without_empties(key, value)
-        else:
-            result[key] = value
-    return result
-
-
-def _without_empties(key: str, value: dict[str, Any]) -> dict[str, Any]:
-    """A variant keeps its empty values, which remove keys when it is laid over the study."""
-    return value if key == "variants" else merged({}, value)
 
 
 def _names_files(raw: Mapping[str, Any]) -> bool:
